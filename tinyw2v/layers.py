@@ -1,0 +1,92 @@
+"""Layers: forward computes, backward writes grads and passes the rest on.
+
+A layer holds the very array that it is given, never a copy. N is the number
+of examples, V the number of words and H the hidden size.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tinyw2v import expect
+
+
+class MatMul:
+    """y = x @ W"""
+
+    def __init__(self, W: np.ndarray) -> None:
+        expect.weight(W, ndim=2)
+        self.params = [W]
+        self.grads = [np.zeros_like(W)]
+        self._x: np.ndarray | None = None
+
+    def forward(self, x: np.ndarray) -> np.ndarray:
+        """(N, rows of W) -> (N, columns of W)"""
+        W = self.params[0]
+        self._x = expect.shape("x", x, "N", len(W))
+        return self._x @ W
+
+    def backward(self, dout: np.ndarray) -> np.ndarray:
+        """dW = x.T @ dout, and dx = dout @ W.T"""
+        W, x = self.params[0], expect.remembered(self._x)
+        dout = expect.shape("dout", dout, len(x), W.shape[1])
+        self.grads[0][...] = x.T @ dout
+        return dout @ W.T
+
+
+class Embedding:
+    """y = W[ids]: a MatMul on one-hot rows, without the zeros."""
+
+    def __init__(self, W: np.ndarray) -> None:
+        expect.weight(W, ndim=2)
+        self.params = [W]
+        self.grads = [np.zeros_like(W)]
+        self._ids: np.ndarray | None = None
+
+    def forward(self, ids: ArrayLike) -> np.ndarray:
+        """Ids of any shape -> that shape plus an axis of length H."""
+        W = self.params[0]
+        self._ids = expect.ids("ids", ids, len(W))
+        return W[self._ids]
+
+    def backward(self, dout: np.ndarray) -> None:
+        """Each row of dout is added to the row of dW that it came from."""
+        dW, ids = self.grads[0], expect.remembered(self._ids)
+        dout = expect.shape("dout", dout, *ids.shape, dW.shape[1])
+        dW[...] = 0
+        np.add.at(dW, ids, dout)  # dW[ids] += dout would lose repeated ids
+
+
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    """Scores -> the logarithms of probabilities, along the last axis."""
+    shifted = scores - np.max(scores, axis=-1, keepdims=True)  # exp stays finite
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Scores -> probabilities that sum to 1 along the last axis."""
+    return np.exp(log_softmax(scores))
+
+
+class SoftmaxWithLoss:
+    """loss = the mean over examples of -log(probability of the target)"""
+
+    def __init__(self) -> None:
+        self.params: list[np.ndarray] = []
+        self.grads: list[np.ndarray] = []
+        self._log_p: np.ndarray | None = None
+        self._t: np.ndarray | None = None
+
+    def forward(self, scores: np.ndarray, t: ArrayLike) -> float:
+        """Scores (N, V), and targets as ids (N,) or one-hot (N, V)."""
+        scores = expect.shape("scores", scores, "N", "V")
+        expect.finite("the scores", scores)
+        self._t = expect.labels(t, *scores.shape)
+        self._log_p = log_softmax(scores)
+        return float(-self._log_p[np.arange(len(scores)), self._t].mean())
+
+    def backward(self, dout: float = 1.0) -> np.ndarray:
+        """dscores = (probabilities - one-hot targets) / N"""
+        dscores = np.exp(expect.remembered(self._log_p))
+        N = len(dscores)
+        dscores[np.arange(N), self._t] -= 1
+        return dscores * dout / N

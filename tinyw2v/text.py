@@ -1,0 +1,71 @@
+"""From text to training examples."""
+
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+import regex
+from numpy.typing import ArrayLike
+
+from tinyw2v import expect
+from tinyw2v.unspaced import split_unspaced
+
+APOSTROPHE = regex.compile(r"[’‘ʼ´]")
+INVISIBLE = regex.compile(r"[\p{Cf}\p{Cc}--\s\u200b\u200c\u200d]", regex.V1)
+TOKEN = regex.compile(
+    r"""[\p{L}\p{N}]                    # a word starts with a letter or a digit,
+        (?: [\p{L}\p{N}\p{M}]+          # goes on with more, or with accents,
+          | ['\u200c\u200d](?=\p{L})    # and may hold a joiner, as in don't,
+          | (?<=\d)[.,](?=\d) )*        # or be a number, such as 3.14.
+        | (?![\s\p{Cf}])\X              # Any other visible sign stands alone.
+    """,
+    regex.VERBOSE,
+)
+
+
+def tokenize(text: str) -> list[str]:
+    """Split text into lower-case words and punctuation marks."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be one string, not {type(text).__name__}")
+    text = INVISIBLE.sub("", APOSTROPHE.sub("'", text))
+    text = unicodedata.normalize("NFKC", text).lower()
+    return split_unspaced(TOKEN.findall(text), text)
+
+
+def preprocess(
+    text: str | Iterable[str],
+) -> tuple[np.ndarray, dict[str, int], dict[int, str]]:
+    """Number the words of a text (or a list of tokens) as they first appear."""
+    tokens = tokenize(text) if isinstance(text, str) else expect.tokens(text)
+    if not tokens:
+        raise ValueError("the text has no words")
+    id_to_word = dict(enumerate(dict.fromkeys(tokens)))
+    word_to_id = {word: i for i, word in id_to_word.items()}
+    corpus = np.array([word_to_id[word] for word in tokens])
+    return corpus, word_to_id, id_to_word
+
+
+def create_contexts_target(
+    corpus: ArrayLike, window_size: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """Word ids -> contexts (N, 2 * window_size) and targets (N,).
+
+    Only a word with a full window on both sides becomes a target.
+    """
+    expect.counts(window_size=window_size)
+    corpus = expect.shape("corpus", expect.ids("corpus", corpus), "N")
+    if len(corpus) <= 2 * window_size:
+        raise ValueError(
+            f"the text is too short: window_size={window_size} needs "
+            f"{2 * window_size + 1} tokens or more, and it has {len(corpus)}"
+        )
+    centres = np.arange(window_size, len(corpus) - window_size)
+    offsets = np.array([*range(-window_size, 0), *range(1, window_size + 1)])
+    return corpus[centres[:, None] + offsets], corpus[centres]
+
+
+def convert_one_hot(ids: ArrayLike, vocab_size: int) -> np.ndarray:
+    """Word ids of any shape -> the same shape plus an axis of length vocab_size."""
+    expect.counts(vocab_size=vocab_size)
+    ids = expect.ids("ids", ids, vocab_size)
+    return (ids[..., None] == np.arange(vocab_size)).astype(np.int32)

@@ -1,0 +1,68 @@
+"""Trained vectors, and the questions that one can ask them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tinyw2v import expect
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths == 0, 1, lengths)
+
+
+class WordVectors:
+    """A copy of some vectors, one row for each word (a list, or id_to_word)."""
+
+    def __init__(self, words: Iterable[str] | Mapping[int, str], vectors: ArrayLike):
+        self.words = expect.vocabulary(words)
+        vectors = expect.shape("vectors", vectors, len(self.words), "H")
+        self.vectors = vectors.astype(np.result_type(vectors, np.float32))
+        expect.finite("the vectors", self.vectors)
+        self._ids = {word: i for i, word in enumerate(self.words)}
+
+    def __repr__(self) -> str:
+        return "WordVectors({:,} words, {} numbers each)".format(*self.vectors.shape)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._ids
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        """The word's vector, as a copy that is safe to change."""
+        if word not in self._ids:
+            near = get_close_matches(str(word).lower(), self.words)
+            hint = f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
+            raise KeyError(f"{word!r} is not in the vocabulary{hint}")
+        return self.vectors[self._ids[word]].copy()
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of the angle between two words."""
+        return float(unit(self[a]) @ unit(self[b]))
+
+    def most_similar(self, word: str, top: int = 5) -> list[tuple[str, float]]:
+        """The nearest other words, each with its cosine."""
+        return self._nearest(self[word], {word}, top)
+
+    def analogy(self, a: str, b: str, c: str, top: int = 5) -> list[tuple[str, float]]:
+        """a is to b as c is to what? The other words nearest to b - a + c."""
+        query = unit(self[b]) - unit(self[a]) + unit(self[c])
+        return self._nearest(query, {a, b, c}, top)
+
+    def _nearest(
+        self, query: np.ndarray, skip: set[str], top: int
+    ) -> list[tuple[str, float]]:
+        expect.counts(top=top)
+        cosines = unit(self.vectors) @ unit(query)
+        best = np.argsort(-cosines, kind="stable")[: top + len(skip)]
+        found = [(self.words[i], float(cosines[i])) for i in best]
+        return [pair for pair in found if pair[0] not in skip][:top]

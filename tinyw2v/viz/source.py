@@ -1,0 +1,28 @@
+"""Show the library's own code in a notebook, so that no lesson needs a copy."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, repr=False)
+class Source:
+    """Python code, which a notebook shows with syntax colours."""
+
+    code: str
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def _repr_markdown_(self) -> str:
+        fence = "```"
+        while fence in self.code:
+            fence += "`"
+        return f"{fence}python\n{self.code}\n{fence}"
+
+
+def show_source(*objects: Any) -> Source:
+    """The code of these functions, methods or classes, one after the other."""
+    parts = (textwrap.dedent(inspect.getsource(obj)).strip() for obj in objects)
+    return Source("\n\n\n".join(parts))

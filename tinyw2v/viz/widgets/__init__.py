@@ -1,0 +1,1 @@
+"""One widget for each idea. All are Panels, or build on one."""
