@@ -1,5 +1,22 @@
 """Pictures for the lessons. Nothing here is needed to train a model."""
 
+from tinyw2v.viz.matrices import Matrix, show_matrices
+from tinyw2v.viz.plots import plot_bars, plot_lines, show_table
+from tinyw2v.viz.recorder import record
 from tinyw2v.viz.source import show_source
+from tinyw2v.viz.stage import draw
+from tinyw2v.viz.widgets.stepper import step_through
+from tinyw2v.viz.wordmap import plot_words
 
-__all__ = ["show_source"]
+__all__ = [
+    "Matrix",
+    "draw",
+    "plot_bars",
+    "plot_lines",
+    "plot_words",
+    "record",
+    "show_matrices",
+    "show_source",
+    "show_table",
+    "step_through",
+]

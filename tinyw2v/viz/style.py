@@ -1,6 +1,7 @@
 """The look that all pictures share."""
 
 from importlib.metadata import distribution
+from pathlib import Path
 
 import matplotlib
 from matplotlib import font_manager, rcsetup
@@ -8,17 +9,16 @@ from matplotlib import font_manager, rcsetup
 # The Okabe-Ito colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
 RED, PURPLE, SKY = "#D55E00", "#CC79A7", "#56B4E9"
+PALE_BLUE, PALE_ORANGE, PALE_GREY = "#c9e6f7", "#fbe0ae", "#efefef"
 INK, GREY = "#1a1a1a", "#6b6b6b"
 COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, SKY]
 
+FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 # Found by path, since importing its package would change the user's own plots.
-font_manager.fontManager.addfont(
-    str(
-        distribution("matplotlib-fontja").locate_file(
-            "matplotlib_fontja/fonts/ipaexg.ttf"
-        )
-    )
+JAPANESE_FONT = str(
+    distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")
 )
+font_manager.fontManager.addfont(JAPANESE_FONT)
 
 # Decorate every function that makes or saves a figure with this.
 styled = matplotlib.rc_context(

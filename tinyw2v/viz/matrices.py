@@ -1,0 +1,134 @@
+"""Matrices as coloured grids, with words on their rows and columns."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tinyw2v import expect
+from tinyw2v.viz.picture import Picture
+from tinyw2v.viz.sheet import WIDTH, Sheet, shorten, text_width
+from tinyw2v.viz.style import GREY, INK
+
+ROW = 21  # pixels
+MAX_ROWS, MAX_COLUMNS = 24, 16  # drawn; the title says when there are more
+NEGATIVE, POSITIVE = np.array([86, 170, 228]), np.array([240, 160, 40])
+
+
+class Matrix:
+    """An array to be shown: blue below zero, orange above, `marked` rows framed.
+
+    The colour is full at `limit`, by default the largest value. With digits=None
+    there are no numbers, only colours.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        values: ArrayLike,
+        rows: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        *,
+        marked: Collection[int] = (),
+        digits: int | None = 2,
+        limit: float | None = None,
+    ) -> None:
+        values = expect.shape(title, np.atleast_2d(values), "rows", "columns")
+        expect.finite(f"the values of {title}", values)
+        for kind, labels, size in zip(
+            ("row", "column"), (rows, columns), values.shape, strict=True
+        ):
+            if len(labels) not in (0, size):
+                raise ValueError(f"{title} has {size} {kind}s but {len(labels)} labels")
+        self.values = values[:MAX_ROWS, :MAX_COLUMNS]
+        self.title = title
+        if self.values.shape != values.shape:
+            self.title += f" (a corner of {values.shape})"
+        self.rows = [shorten(str(label)) for label in rows[:MAX_ROWS]]
+        self.columns = [shorten(str(label)) for label in columns[:MAX_COLUMNS]]
+        self.marked, self.limit = marked, limit or np.abs(self.values).max() or 1
+        whole = values.dtype.kind != "f"
+        self.cells = [
+            [
+                "" if digits is None else f"{v:z.{0 if whole or v == 0 else digits}f}"
+                for v in row
+            ]
+            for row in self.values
+        ]
+
+        longest = max((len(text) for row in self.cells for text in row), default=0)
+        self.cell = (
+            max(24, 6.4 * max(longest, 0 if whole else (digits or -3) + 3) + 5)
+            if longest
+            else 16
+        )
+        self.left = max((text_width(label, 12) + 6 for label in self.rows), default=0)
+        head = max((text_width(label, 12) for label in self.columns), default=0)
+        self.slant = 0.71 * head if head > self.cell - 2 else 0
+        self.top = 22 + (self.slant + 12 if self.slant else 18 * bool(self.columns))
+        last = 0.71 * text_width(self.columns[-1], 12) if self.slant else 0
+        grid = self.cell * self.values.shape[1] + max(0, last - self.cell / 2 + 4)
+        self.width = self.left + max(grid, text_width(self.title, 13, "bold"))
+        self.height = ROW * len(self.values)
+
+    def __repr__(self) -> str:
+        lines = [f"{self.title}: {' '.join(self.columns)}".strip()]
+        for i, row in enumerate(self.cells):
+            lines.append(" ".join([" ", *self.rows[i : i + 1], *row]).rstrip())
+        return "\n".join(lines)
+
+    def draw(self, sheet: Sheet, x: float, y: float) -> None:
+        """Draw from x rightwards. The grid starts at y, with its heading above."""
+        x += self.left
+        sheet.text(x, y - self.top + 9, self.title, face="bold")
+        for j, label in enumerate(self.columns):
+            if self.slant:
+                sheet.slanted(x + (j + 0.5) * self.cell, y, label)
+            else:
+                sheet.text(x + (j + 0.5) * self.cell, y - 10, label, 0.5, size=12)
+        for i, label in enumerate(self.rows):
+            sheet.text(x - 5, y + (i + 0.5) * ROW, label, 1, size=12)
+        strength = np.clip(np.abs(self.values / self.limit), 0, 1)[..., None]
+        hues = np.where(self.values[..., None] < 0, NEGATIVE, POSITIVE)
+        fills = (248 + strength * (hues - 248)).astype(np.uint8)
+        for i, j in np.ndindex(self.values.shape):
+            left, top, text = x + j * self.cell, y + i * ROW, self.cells[i][j]
+            sheet.box(
+                left, top, self.cell - 1.5, ROW - 1.5, f"#{fills[i, j].tobytes().hex()}"
+            )
+            colour = INK if self.values[i, j] else GREY
+            sheet.text(
+                left + self.cell / 2, top + ROW / 2, text, 0.5, size=11, colour=colour
+            )
+        for i in self.marked:
+            if i < len(self.values):
+                width = self.cell * self.values.shape[1]
+                sheet.box(x - 1, y + i * ROW - 1, width, ROW, None, INK, 1.5)
+
+
+def show_matrices(*items: Matrix | str) -> Picture:
+    """Matrices side by side. A string, such as "+" or "=", stands between them."""
+    lines: list[list[tuple[float, Matrix | str]]] = [[]]
+    x = right = 8.0
+    for item in items:
+        width = text_width(item, 18) if isinstance(item, str) else item.width
+        if lines[-1] and x + width > WIDTH:
+            lines.append([])
+            x = 8
+        lines[-1].append((x, item))
+        x += width + 14
+        right = max(right, x)
+    grids = [[m for _, m in line if isinstance(m, Matrix)] for line in lines]
+    tops = [max((m.top for m in line), default=0) + 8 for line in grids]
+    heights = [max((m.height for m in line), default=ROW) + 8 for line in grids]
+
+    sheet, y = Sheet(sum(tops) + sum(heights), right), 0.0
+    for line, matrices, top, height in zip(lines, grids, tops, heights, strict=True):
+        middle = min((m.height for m in matrices), default=ROW) / 2
+        for x, item in line:
+            if isinstance(item, str):
+                sheet.text(x, y + top + middle, item, size=18)
+            else:
+                item.draw(sheet, x, y + top)
+        y += top + height
+    return sheet.finish("\n".join(map(str, items)))

@@ -1,0 +1,110 @@
+"""Curves, bars and tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tinyw2v.viz.picture import Picture, finish, new_figure
+from tinyw2v.viz.style import BLUE, COLOURS, GREY, styled
+
+
+@styled
+def plot_lines(
+    curves: Mapping[str, ArrayLike],
+    xlabel: str = "epoch",
+    ylabel: str = "loss",
+    *,
+    x: ArrayLike | None = None,
+    levels: Mapping[str, float] = {},
+    log: bool = False,
+    dots: bool = False,
+) -> Picture:
+    """One curve for each name, or several if its values are a list of curves.
+
+    `levels` are named horizontal lines. `log` makes the y axis logarithmic.
+    """
+    figure = new_figure(7.5, 3.1)
+    ax = figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
+    looks = cycle(zip(COLOURS, ["-", "--", "-.", ":"] * 2, "o^sDvP", strict=False))
+    handles = []
+    for values, (colour, dashes, marker) in zip(curves.values(), looks, strict=False):
+        runs = np.atleast_2d(values)
+        xs = np.arange(1, runs.shape[1] + 1) if x is None else x
+        style: dict = {"ls": "", "marker": marker} if dots else {"ls": dashes}
+        width = 2 if len(runs) == 1 else 1
+        handles.append(ax.plot(xs, runs.T, color=colour, lw=width, **style)[0])
+    for name, level in levels.items():
+        ax.axhline(level, color=GREY, lw=1, ls=":")
+        ax.text(
+            1.01,
+            level,
+            name,
+            color=GREY,
+            va="center",
+            transform=ax.get_yaxis_transform(),
+        )
+    if log:
+        ax.set_yscale("log")
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.yaxis.set_minor_formatter("")
+    if dots and np.asarray(xs).dtype.kind == "i":
+        ax.locator_params(axis="x", integer=True)
+    if len(curves) > 1:
+        ax.legend(handles, curves, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+    return finish(figure, f"{ylabel} by {xlabel}: {', '.join([*curves, *levels])}")
+
+
+@styled
+def plot_bars(values: Mapping[str, float], xlabel: str, digits: int = 2) -> Picture:
+    """A horizontal bar for each name, with its value written beside it."""
+    figure = new_figure(6, 0.7 + 0.27 * len(values))
+    ax = figure.add_subplot(xlabel=xlabel)
+    numbers = [f"{value:z,.{digits}f}" for value in values.values()]
+    bars = ax.barh(list(values), list(values.values()), color=BLUE, height=0.65)
+    ax.bar_label(bars, numbers, padding=3)
+    ax.margins(x=0.15)
+    ax.invert_yaxis()
+    pairs = (f"{name} {number}" for name, number in zip(values, numbers, strict=True))
+    return finish(figure, f"{xlabel}: {', '.join(pairs)}")
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """Rows of text. The first is the header."""
+
+    rows: list[list[str]]
+
+    def __repr__(self) -> str:
+        return "\n".join(" | ".join(row) for row in self.rows)
+
+    def _repr_html_(self) -> str:
+        def cells(row: list[str], tag: str) -> str:
+            # A $ in an element of its own cannot open a formula.
+            texts = (escape(text).replace("$", "<span>$</span>") for text in row)
+            return "".join(
+                f'<{tag} style="text-align: left">{t}</{tag}>' for t in texts
+            )
+
+        head = f"<thead><tr>{cells(self.rows[0], 'th')}</tr></thead>"
+        body = "".join(f"<tr>{cells(row, 'td')}</tr>" for row in self.rows[1:])
+        return f'<table style="font-size: 14px">{head}<tbody>{body}</tbody></table>'
+
+
+def show_table(
+    header: Sequence[str], rows: Iterable[Iterable[Any]], digits: int = 3
+) -> Table:
+    """A table, with floats rounded to `digits` places."""
+
+    def text(value: Any) -> str:
+        return (
+            f"{value:z.{digits}f}"
+            if isinstance(value, float | np.floating)
+            else str(value)
+        )
+
+    return Table([[text(value) for value in row] for row in [header, *rows]])
