@@ -75,6 +75,31 @@ def copy_lessons(folder: Path) -> None:
         print("For a fresh copy, rename or delete yours and run tinyw2v again.")
 
 
+def export_handouts(source: Path | None, target: Path) -> None:
+    """Write a page for each notebook in source, or else for each shipped lesson."""
+    from tinyw2v.handouts import render_handouts  # nbconvert is slow to load
+
+    notebooks = sorted(source.glob("[!.]*.ipynb")) if source else shipped_lessons()
+    if not notebooks:
+        raise ValueError(f"there are no notebooks in {source}")
+    for path in notebooks:
+        if typed_cells(path) is None:
+            raise ValueError(f"{path} cannot be read as a notebook")
+    pages = render_handouts(notebooks)
+    in_the_way = [
+        name
+        for name, page in pages.items()
+        if (target / name).exists() and (target / name).read_bytes() != page
+    ]
+    if in_the_way:
+        raise FileExistsError(
+            f"{target} holds other versions of {', '.join(in_the_way)}. Nothing was "
+            "written: delete those, or name another folder"
+        )
+    write_new(target, pages)
+    print(f"The handouts are in {target}. Start with {next(iter(pages))}.")
+
+
 def launch(folder: Path, options: list[str]) -> None:
     """Run JupyterLab in this process, at the first lesson, until Ctrl-C."""
     # A "python3" kernel that was registered for another Python has no tinyw2v.
@@ -114,30 +139,44 @@ def split_folder(words: list[str]) -> tuple[list[str], list[str]]:
     return folders, options
 
 
+def full_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed)).absolute()  # Windows' shells leave ~ alone
+
+
 def main(argv: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows has no Japanese
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     parser = argparse.ArgumentParser(
         prog="tinyw2v",
-        usage="tinyw2v [FOLDER] [--no-launch | JupyterLab options]",
+        usage="tinyw2v [FOLDER] [--no-launch | --handouts DIR | JupyterLab options]",
         description=f"Copy the lessons to FOLDER (default: {DEFAULT_FOLDER}) and open "
         "them in JupyterLab. No file is ever overwritten.",
         epilog="Other options, such as --port 9999 or --no-browser, go to JupyterLab.",
         allow_abbrev=False,
     )
     parser.add_argument("--no-launch", action="store_true", help="only copy")
+    parser.add_argument(
+        "--handouts",
+        metavar="DIR",
+        type=full_path,
+        help="only write HTML pages to DIR: of the shipped lessons or, if FOLDER is "
+        "given, of the notebooks there",
+    )
     args, rest = parser.parse_known_args(argv)
     folders, options = split_folder(rest)
     if len(folders) > 1:
         parser.error(f"got {folders} for FOLDER: put a name with spaces in quotes")
-    if options and args.no_launch:
+    if options and (args.no_launch or args.handouts):
         parser.error(f"JupyterLab is not started, so {options[0]} has no use")
-    folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().absolute()
+    folder = full_path(folders[0] if folders else DEFAULT_FOLDER)
     try:
+        if args.handouts:
+            export_handouts(folder if folders else None, args.handouts)
+            return
         copy_lessons(folder)
         if not args.no_launch:
             launch(folder, options)
-    except OSError as error:
+    except (OSError, ValueError) as error:
         sys.exit(f"tinyw2v: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
