@@ -1,0 +1,20 @@
+# Run in this folder: conda env create -f environment.yml && conda activate tinyw2v
+name: tinyw2v
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets
+  - jupyterlab
+  - matplotlib-base
+  - nbval
+  - numpy
+  - pandas
+  - pytest
+  - regex
+  - tqdm
+  - pip
+  # pip adds the rest of pyproject.toml's list, and holds all to its lower bounds.
+  - pip:
+      - -e .
