@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from os import PathLike
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tinyw2v import expect
+from tinyw2v.vector_files import read_vectors, write_vectors
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -57,6 +60,17 @@ class WordVectors:
         """a is to b as c is to what? The other words nearest to b - a + c."""
         query = unit(self[b]) - unit(self[a]) + unit(self[c])
         return self._nearest(query, {a, b, c}, top)
+
+    def save(self, path: str | PathLike[str], binary: bool = False) -> None:
+        """Write a word2vec file of float32. A failed save leaves the old file whole."""
+        write_vectors(path, self.words, self.vectors, binary)
+
+    @classmethod
+    def load(
+        cls, path: str | PathLike[str], binary: bool = False, *, encoding: str = "utf-8"
+    ) -> Self:
+        """Read a word2vec file: ours, gensim's, fastText's .vec or the C tool's."""
+        return cls(*read_vectors(path, binary, encoding))
 
     def _nearest(
         self, query: np.ndarray, skip: set[str], top: int
