@@ -1,0 +1,1 @@
+"""Real text: reading it, training on it quickly, and scoring the vectors."""

@@ -1,0 +1,125 @@
+"""The layers of CBOW with negative sampling, and the model that joins them.
+
+A batch is B runs of L consecutive words, N = B * L in all, and K noise words. Each
+word is a target, and the words beside it in its run are its context. For speed,
+these layers do not check the ids: `sampling.batches` makes them.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tinyw2v import expect
+from tinyw2v.realtext.sparse import RowGradient
+
+
+class SparseEmbedding:
+    """y = W[ids], with a gradient that lists only those rows."""
+
+    def __init__(self, W: np.ndarray) -> None:
+        expect.weight(W, ndim=2)
+        self.params = [W]
+        self.grads = [RowGradient(W)]
+        self._ids: np.ndarray | None = None
+
+    def forward(self, ids: np.ndarray) -> np.ndarray:
+        """Ids of any shape -> that shape plus an axis of length H."""
+        self._ids = ids
+        return self.params[0].take(ids, axis=0)
+
+    def backward(self, dout: np.ndarray) -> None:
+        grad = self.grads[0]
+        grad.ids = expect.remembered(self._ids).ravel()
+        grad.rows = dout.reshape(len(grad.ids), -1)
+
+
+@lru_cache(maxsize=8)
+def band(length: int, window_size: int) -> np.ndarray:
+    """(L, L): row i weighs the neighbours of word i by 1 / distance, and sums to 1."""
+    distance = abs(np.arange(length)[:, None] - np.arange(length))
+    inside = (distance > 0) & (distance <= window_size)
+    weights = inside / np.maximum(distance, 1)
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1)  # a lone word has none
+    weights = weights.astype(np.float32)
+    weights.flags.writeable = False  # every caller gets this one array
+    return weights
+
+
+class WindowMean:
+    """h = band @ x: the weighted mean of every window of a run, in one product."""
+
+    def __init__(self, window_size: int) -> None:
+        expect.counts(window_size=window_size)
+        self.window_size = window_size
+
+    def forward(self, x: np.ndarray) -> np.ndarray:
+        """(B, L, H) -> (B, L, H)"""
+        return band(x.shape[1], self.window_size) @ x
+
+    def backward(self, dh: np.ndarray) -> np.ndarray:
+        """dx = band.T @ dh"""
+        return band(dh.shape[1], self.window_size).T @ dh
+
+
+def sigmoid_loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
+    """If each right answer is "no": the summed loss, and its slope for each score.
+
+    The loss is -log(1 - sigmoid(s)) = log(1 + exp(s)), and its slope is sigmoid(s).
+    Where the right answer is "yes", pass -s, since sigmoid(s) = 1 - sigmoid(-s).
+    """
+    capped = np.minimum(scores, 30)  # exp stays finite; past 30, the loss is s itself
+    odds = np.exp(capped)
+    total = 1 + odds
+    return float(np.log(total).sum() + (scores - capped).sum()), odds / total
+
+
+class NegativeSamplingLoss:
+    """Each h should say "yes" to its target and "no" to the batch's noise words.
+
+    The K noise words together weigh as much as `negatives` words. The loss is the
+    sum over the N examples, so that an example's step does not depend on N.
+    """
+
+    def __init__(self, W_out: np.ndarray, negatives: float = 5) -> None:
+        self.lookup = SparseEmbedding(W_out)  # (V, H): here a word is a row
+        self.params, self.grads = self.lookup.params, self.lookup.grads
+        self.negatives = negatives
+
+    def forward(self, h: np.ndarray, target: np.ndarray, noise: np.ndarray) -> float:
+        """h (N, H), target ids (N,) and noise ids (K,) -> the loss."""
+        rows = self.lookup.forward(np.concatenate([target, noise]))
+        u_target, u_noise = rows[: len(h)], rows[len(h) :]
+        weight = self.negatives / len(noise)
+        target_loss, target_slope = sigmoid_loss(-np.vecdot(h, u_target))  # (N,)
+        noise_loss, noise_slope = sigmoid_loss(h @ u_noise.T)  # (N, K)
+        self._vectors = h, u_target, u_noise
+        self._dscores = -target_slope[:, None], weight * noise_slope
+        return target_loss + weight * noise_loss
+
+    def backward(self) -> np.ndarray:
+        """A score is h . u, so du = dscore * h and dh = dscore * u."""
+        h, u_target, u_noise = self._vectors
+        dtarget, dnoise = self._dscores
+        self.lookup.backward(np.concatenate([dtarget * h, dnoise.T @ h]))
+        return dtarget * u_target + dnoise @ u_noise
+
+
+class FastCBOW:
+    """CBOW on runs of words, with negative sampling in place of the softmax."""
+
+    def __init__(self, W_in: np.ndarray, W_out: np.ndarray, window_size: int) -> None:
+        self.in_layer = SparseEmbedding(W_in)
+        self.window = WindowMean(window_size)
+        self.loss_layer = NegativeSamplingLoss(W_out)
+        self.params = self.in_layer.params + self.loss_layer.params
+        self.grads = self.in_layer.grads + self.loss_layer.grads
+
+    def forward(self, runs: np.ndarray, noise: np.ndarray) -> float:
+        """Runs of ids (B, L) and noise ids (K,) -> the loss, summed over the words."""
+        h = self.window.forward(self.in_layer.forward(runs))
+        self._shape = h.shape
+        return self.loss_layer.forward(h.reshape(runs.size, -1), runs.ravel(), noise)
+
+    def backward(self) -> None:
+        dh = self.loss_layer.backward().reshape(self._shape)
+        self.in_layer.backward(self.window.backward(dh))

@@ -1,0 +1,79 @@
+"""Which words training sees: the vocabulary, the runs of text and the noise."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+
+import numpy as np
+
+from tinyw2v import expect
+
+SUBSAMPLE_ABOVE = 7e-4  # a word's share of the text
+NOISE_POWER = 0.75
+NOISE_WORDS = 64  # in a batch
+RUN_LENGTH = 32
+BATCH_WORDS = 256
+
+
+def encode(tokens: Iterable[str], min_count: int = 5) -> tuple[np.ndarray, list[str]]:
+    """Tokens -> word ids, and the words, from the most frequent down.
+
+    Words that stand fewer than min_count times are left out of both.
+    """
+    expect.counts(min_count=min_count)
+    tokens = expect.tokens(tokens)
+    counts = Counter(tokens)
+    if not tokens:
+        raise ValueError(
+            "there are no tokens to train on. Check that the text is not empty, and "
+            "pass tokenize(text). A generator is empty once it has been read"
+        )
+    if len(counts) == 1:
+        raise ValueError(
+            f"the text has only one distinct word, {tokens[0][:40]!r}. Words are "
+            "learned from other words: use a longer text, split by tokenize(text)"
+        )
+    words = [word for word, count in counts.most_common() if count >= min_count]
+    if len(words) < 2:
+        raise ValueError(
+            f"too little text for min_count={min_count}: among {len(tokens):,} tokens, "
+            f"{'only one' if words else 'no'} word stands that often. "
+            "Use a longer text, or keep every word with min_count=1"
+        )
+    word_to_id = {word: i for i, word in enumerate(words)}
+    ids = np.fromiter(map(word_to_id.get, tokens, repeat(-1)), np.int32, len(tokens))
+    return ids[ids >= 0], words
+
+
+def keep_probability(counts: np.ndarray) -> np.ndarray:
+    """Subsampling: for each word, the chance that one use of it stays in the text."""
+    # Never below the mean count, or a small vocabulary would lose most of every word.
+    frequent = max(SUBSAMPLE_ABOVE * counts.sum(), counts.mean())
+    return np.minimum(1, np.sqrt(frequent / counts))
+
+
+def noise_probability(counts: np.ndarray) -> np.ndarray:
+    """For each word, the chance that a draw of a noise word gives it."""
+    weights = counts**NOISE_POWER
+    return weights / weights.sum()
+
+
+def batches(
+    corpus: np.ndarray, window_size: int, rng: np.random.Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+    """One epoch: runs of ids (B, L), noise ids (K,) and the share of it now done."""
+    counts = np.bincount(corpus)
+    keep = keep_probability(counts).astype(np.float32)
+    kept = corpus[rng.random(len(corpus), np.float32) < keep[corpus]]
+
+    length = min(max(RUN_LENGTH, 4 * window_size), len(kept))
+    starts = np.arange(-rng.integers(length), len(kept), length)  # new cuts each epoch
+    starts = rng.permutation(starts.clip(0, len(kept) - length))
+    runs = np.lib.stride_tricks.sliding_window_view(kept, length)[starts]
+
+    size = max(1, BATCH_WORDS // length)
+    firsts = range(0, len(runs), size)
+    chances = noise_probability(counts)
+    noise = rng.choice(len(counts), (len(firsts), NOISE_WORDS), p=chances)
+    for i, first in enumerate(firsts):
+        yield runs[first : first + size], noise[i], i / len(firsts)

@@ -1,0 +1,53 @@
+"""Gradients and updates that touch only the rows that a batch has used."""
+
+import numpy as np
+
+from tinyw2v import expect
+
+
+def add_rows(W: np.ndarray, ids: np.ndarray, rows: np.ndarray) -> None:
+    """np.add.at(W, ids, rows), by way of flat arrays, where add.at is much faster."""
+    if not W.flags.c_contiguous:
+        raise ValueError("W must lie in memory row by row: use W.copy(), not a view")
+    H = W.shape[1]
+    places = ids.astype(np.intp)[:, None] * H + np.arange(H)
+    np.add.at(W.ravel(), places.ravel(), rows.ravel())
+
+
+class RowGradient:
+    """A gradient that is mostly zeros: rows[i] is to be added to row ids[i]."""
+
+    def __init__(self, W: np.ndarray) -> None:
+        self.shape = W.shape
+        self.ids = np.zeros(0, int)
+        self.rows = np.zeros_like(W[:0])
+
+    def dense(self) -> np.ndarray:
+        """The same gradient as a full array, zeros and all."""
+        dW = np.zeros(self.shape, self.rows.dtype)
+        add_rows(dW, self.ids, self.rows)
+        return dW
+
+
+class RowAdaGrad:
+    """SGD in which each row slows down as its squared gradients add up.
+
+    A row's rate is lr / sqrt(1 + that sum / patience). So rare words keep their
+    long steps, and a word that fills the whole batch cannot run away.
+    """
+
+    def __init__(self, lr: float, patience: float = 100.0) -> None:
+        expect.positive(lr=lr, patience=patience)
+        self.lr, self.patience = float(lr), float(patience)
+        self.sums: list[np.ndarray] = []
+        self._weights: list[np.ndarray] = []
+
+    def update(self, params: list[np.ndarray], grads: list[RowGradient]) -> None:
+        if not self._weights:
+            self._weights = list(params)
+            self.sums = [np.zeros(len(W), W.dtype) for W in params]
+        expect.same_weights(self._weights, params)
+        for W, grad, sums in zip(params, grads, self.sums, strict=True):
+            np.add.at(sums, grad.ids, np.vecdot(grad.rows, grad.rows))
+            rates = self.lr / np.sqrt(1 + sums[grad.ids] / self.patience)
+            add_rows(W, grad.ids, -rates[:, None] * grad.rows)
