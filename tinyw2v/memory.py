@@ -5,7 +5,7 @@ import numpy as np
 
 def same_view(a: np.ndarray, b: np.ndarray) -> bool:
     """True if a[i, j] and b[i, j] are one place in memory, for every i and j."""
-    return a is b or _places(a) == _places(b)
+    return a is b or (np.may_share_memory(a, b) and _places(a) == _places(b))
 
 
 def _places(a: np.ndarray) -> tuple:

@@ -11,7 +11,7 @@ from tinyw2v.viz.sheet import WIDTH, Sheet, shorten, text_width
 from tinyw2v.viz.style import GREY, INK
 
 ROW = 21  # pixels
-MAX_ROWS, MAX_COLUMNS = 24, 16  # drawn; the title says when there are more
+MAX_ROWS, MAX_COLUMNS = 24, 24  # drawn; the title says when there are more
 NEGATIVE, POSITIVE = np.array([86, 170, 228]), np.array([240, 160, 40])
 
 

@@ -98,7 +98,8 @@ class Sheet:
     def line(
         self, points: Sequence[Point], colour: str = GREY, thickness: float = 1
     ) -> None:
-        self._pen.line([_pixels(*p) for p in points], colour, round(thickness * SCALE))
+        pixels = [_pixels(*point) for point in points]
+        self._pen.line(pixels, colour, round(thickness * SCALE), "curve")
 
     def arrow(
         self, start: Point, end: Point, colour: str = GREY, thickness: float = 1.5

@@ -1,1 +1,16 @@
-"""One widget for each idea. All are Panels, or build on one."""
+"""One widget for each idea of the lessons."""
+
+from tinyw2v.viz.widgets.passes import backward_explorer, forward_explorer
+from tinyw2v.viz.widgets.scrubber import playground
+from tinyw2v.viz.widgets.updates import bowls_explorer, step_explorer
+from tinyw2v.viz.widgets.windows import skip_gram_explorer, window_explorer
+
+__all__ = [
+    "backward_explorer",
+    "bowls_explorer",
+    "forward_explorer",
+    "playground",
+    "skip_gram_explorer",
+    "step_explorer",
+    "window_explorer",
+]

@@ -1,22 +1,69 @@
 """Controls that several widgets use."""
 
 import ipywidgets as widgets
+import numpy as np
+
+from tinyw2v.optimizers import SGD, Adam, Momentum
+from tinyw2v.text import preprocess
+
+OPTIMIZERS = {"SGD": SGD, "Momentum": Momentum, "Adam": Adam}
+MAX_CHARACTERS, MAX_TOKENS, MAX_WORDS = 1_000, 60, 24  # of a typed text
 
 
-def step_controls(slider: widgets.IntSlider, interval: int = 1200) -> widgets.HBox:
+def text_box(text: str, live: bool = True) -> widgets.Text:
+    """A line to type in. Unless `live`, it takes effect on Enter."""
+    layout = {"width": "98%"}
+    return widgets.Text(text, description="text", continuous_update=live, layout=layout)
+
+
+def typed_corpus(text: str) -> tuple[np.ndarray, list[str]]:
+    """The word ids and the words of a text that is small enough to draw."""
+
+    def at_most(limit: int, count: int, unit: str) -> None:
+        if count > limit:
+            raise ValueError(
+                f"This picture has room for {limit:,} {unit}, and the text has "
+                f"{count:,}. Shorten it, or take it to lesson 10."
+            )
+
+    at_most(MAX_CHARACTERS, len(text), "characters")
+    corpus, word_to_id, _ = preprocess(text)
+    at_most(MAX_TOKENS, len(corpus), "tokens")
+    at_most(MAX_WORDS, len(word_to_id), "different words")
+    return corpus, list(word_to_id)
+
+
+def slider(
+    name: str, value: int, low: int, high: int, width: int = 250
+) -> widgets.IntSlider:
+    return widgets.IntSlider(
+        value, low, high, description=name, layout={"width": f"{width}px"}
+    )
+
+
+def menu(name: str, options: list, index: int = 0) -> widgets.Dropdown:
+    layout = {"width": "max-content"}
+    return widgets.Dropdown(
+        options=options, index=index, description=name, layout=layout
+    )
+
+
+def step_controls(steps: widgets.IntSlider, interval: int = 1200) -> widgets.HBox:
     """Back, forward and play buttons around a slider. `interval` is in milliseconds."""
 
     def button(label: str, by: int) -> widgets.Button:
         made = widgets.Button(
             description=label, layout={"width": "90px", "flex": "none"}
         )
-        made.on_click(lambda _: setattr(slider, "value", slider.value + by))
+        made.on_click(lambda _: setattr(steps, "value", steps.value + by * steps.step))
         return made
 
-    play = widgets.Play(slider.value, slider.min, slider.max, interval=interval)
+    play = widgets.Play(
+        steps.value, steps.min, steps.max, steps.step, interval=interval
+    )
     play.show_repeat = False
-    widgets.link((slider, "max"), (play, "max"))
-    widgets.jslink((slider, "value"), (play, "value"))
-    slider.style.description_width = "initial"
-    slider.layout.width = "380px"
-    return widgets.HBox([button("Back", -1), button("Forward", 1), slider, play])
+    widgets.link((steps, "max"), (play, "max"))
+    widgets.jslink((steps, "value"), (play, "value"))
+    steps.style.description_width = "initial"
+    steps.layout.width = "380px"
+    return widgets.HBox([button("Back", -1), button("Forward", 1), steps, play])
