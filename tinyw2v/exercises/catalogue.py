@@ -1,0 +1,46 @@
+"""Every exercise by name, and the three calls that a learner makes."""
+
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+from tinyw2v.exercises.checker import judge
+from tinyw2v.exercises.exercise import Exercise
+from tinyw2v.exercises.verdict import Note, Verdict
+
+LESSONS: dict[int, list[Exercise]] = {
+    number: import_module(f"tinyw2v.exercises.lesson{number:02}").EXERCISES
+    for number in range(1, 12)
+}
+EXERCISES = {each.name: each for lesson in LESSONS.values() for each in lesson}
+
+
+def check(name: str = "", answer: Any = ...) -> Verdict:
+    """Judge an answer, and name the mistake if it is a known one. Never raises."""
+    if problem := _unknown(name):
+        return Verdict("not attempted", problem)
+    return judge(EXERCISES[name], answer)
+
+
+def hint(name: str) -> Note:
+    """A nudge that leaves the work to you."""
+    return Note(_unknown(name) or f"Hint: {EXERCISES[name].hint}")
+
+
+def solution(name: str) -> Note:
+    """One right answer, explained. Its `.code` can stand in for the exercise's cell."""
+    if problem := _unknown(name):
+        return Note(problem)
+    return Note(EXERCISES[name].why, EXERCISES[name].code)
+
+
+def _unknown(name: Any) -> str:
+    """What is wrong with the name, if anything."""
+    if type(name) is not str:
+        return 'The name of the exercise comes first, in quotes: `"first_loss"`, say.'
+    if name in EXERCISES:
+        return ""
+    if near := get_close_matches(name[:100].lower(), EXERCISES):
+        guesses = " or ".join(f'`"{guess}"`' for guess in near)
+        return f"No exercise has that name. Did you mean {guesses}?"
+    return "No exercise has that name. Copy it from the last line of the exercise."

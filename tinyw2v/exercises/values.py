@@ -1,0 +1,102 @@
+"""Make up, copy, compare and print the values that answers take and give."""
+
+import textwrap
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from tinyw2v.memory import same_view
+from tinyw2v.vectors import WordVectors
+
+PLAIN: dict[type, type] = {bool: bool, Integral: int, Real: float, str: str}
+
+
+def numbers(*shape: int, seed: int = 0) -> np.ndarray:
+    """Irregular numbers that are short to print, and never 0."""
+    rng = np.random.default_rng([seed, *shape])
+    return rng.integers(1, 20, shape) * rng.choice([-1, 1], shape) / 10
+
+
+def freeze(value: Any) -> Any:
+    """A copy made of plain data, so that no learner's code runs when it is used."""
+    if isinstance(value, np.ndarray | np.generic):
+        numeric = value.ndim and value.dtype.kind in "biuf"
+        return np.array(value) if numeric else freeze(_to_python(value))
+    if isinstance(value, Mapping | WordVectors):
+        return {str(key): freeze(value[key]) for key in value}
+    if isinstance(value, list | tuple):
+        return [freeze(item) for item in value]
+    for kind, plain in PLAIN.items():
+        if isinstance(value, kind):
+            return plain(value)
+    return value if value is None or value is ... else f"<{type(value).__name__}>"
+
+
+def _to_python(value: np.ndarray | np.generic) -> Any:
+    return (value.astype(float) if value.dtype.kind == "f" else value).tolist()
+
+
+def as_numbers(value: Any) -> np.ndarray | None:
+    """The value as an array, if it is a number or a regular block of numbers."""
+    try:
+        array = np.asarray(value)
+    except ValueError:  # rows of different lengths
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def same(a: Any, b: Any, tolerance: float) -> bool:
+    """Two frozen values agree. A list may stand for an array. NaN equals nothing."""
+    x, y = as_numbers(a), as_numbers(b)
+    if x is not None and y is not None:
+        return x.shape == y.shape and np.allclose(x, y, rtol=1e-6, atol=tolerance)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return same(list(a.items()), list(b.items()), tolerance)
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        pairs = zip(a, b, strict=False)
+        return len(a) == len(b) and all(same(*pair, tolerance) for pair in pairs)
+    return x is None and y is None and type(a) is type(b) and a == b
+
+
+def describe(value: Any) -> str:
+    """A frozen value as short text."""
+    if isinstance(value, np.ndarray):
+        text = np.array2string(value, 60, 4, True, ", ", threshold=60)
+    elif isinstance(value, dict):
+        text = "\n".join(f"{key}: {describe(item)}" for key, item in value.items())
+    elif isinstance(value, list):
+        items = [describe(item) for item in value[:40]] + ["..."] * (len(value) > 40)
+        tall = any(isinstance(item, np.ndarray) for item in value)
+        text = ",\n".join(items) if tall else textwrap.fill(", ".join(items), 44)
+        text = "[" + text.replace("\n", "\n ") + "]"
+    else:
+        text = repr(round(value, 4) + 0 if isinstance(value, float) else value)
+    return shorten(text)
+
+
+def describe_case(case: Mapping[str, Any]) -> str:
+    """Each argument as `name = value`. A list of arrays shows which of them are one."""
+    texts = {}
+    for name, value in case.items():
+        if not (isinstance(value, list) and value and type(value[0]) is np.ndarray):
+            texts[name] = describe(freeze(value))
+            continue
+        for i, array in enumerate(value):
+            texts[f"{name}[{i}]"] = describe(array)
+            for j in reversed(range(i)):
+                if same_view(array, value[j]):
+                    texts[f"{name}[{i}]"] = f"{name}[{j}], the same array"
+                elif same_view(array.T, value[j]):
+                    texts[f"{name}[{i}]"] = f"{name}[{j}].T, a view"
+    return "\n".join(
+        f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3))
+        for name, text in texts.items()
+    )
+
+
+def shorten(text: str, most: int = 800) -> str:
+    """Text that is safe to send to a notebook, cut visibly if it is long."""
+    text = text if len(text) <= most else text[:most] + " ..."
+    return text.encode(errors="backslashreplace").decode()

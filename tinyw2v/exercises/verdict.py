@@ -1,0 +1,92 @@
+"""Verdicts, hints and solutions, as a notebook and a terminal show them."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+# A sign and a word carry the status. The page's own text colour and a see-through
+# ground suit both the light and the dark theme.
+LOOKS = {
+    "not attempted": ("○ Not attempted.", "128, 128, 128"),
+    "wrong": ("✗ Not right yet.", "230, 159, 0"),
+    "correct": ("✓ Correct.", "0, 158, 115"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`message` is the diagnosis. The fields after `name` are its evidence."""
+
+    status: Literal["not attempted", "wrong", "correct"]
+    message: str
+    name: str = ""
+    error: str = ""
+    given: str = ""
+    what: str = ""
+    expected: str = ""
+    actual: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    def __repr__(self) -> str:
+        lines = [f"{self.status.capitalize()}. {self.message}"]
+        for title, text in self._evidence():
+            lines += [f"{title}:", textwrap.indent(text, "    ")]
+        return "\n".join([*lines, self._help()]).strip()
+
+    def _repr_html_(self) -> str:
+        heading, colour = LOOKS[self.status]
+        html = f"<div><b>{heading}</b> {_prose(self.message)}</div>"
+        blocks = [_block(title, text) for title, text in self._evidence()]
+        if self.what:  # expected beside actual
+            blocks[-2:] = ["".join(blocks[-2:])]
+        html += "".join(f"<div>{block}</div>" for block in blocks)
+        if self._help():
+            html += f'<div style="margin-top: 6px">{_prose(self._help())}</div>'
+        return (
+            f'<div style="border-left: 5px solid rgb({colour}); padding: 8px 12px; '
+            f'background-color: rgba({colour}, 0.1); line-height: 1.5">{html}</div>'
+        )
+
+    def _evidence(self) -> list[tuple[str, str]]:
+        evidence = [("Error", self.error), ("Input", self.given)]
+        evidence = [(title, text) for title, text in evidence if text]
+        if self.what:
+            evidence.append((f"Expected for {self.what}", self.expected))
+            evidence.append(("Yours", self.actual))
+        return evidence
+
+    def _help(self) -> str:
+        if self or not self.name:
+            return ""
+        return f'Stuck? Run `hint("{self.name}")`, or `solution("{self.name}")`.'
+
+
+def _prose(text: str) -> str:
+    """Our own sentences, with `code` in backticks. A learner's text never gets here."""
+    return re.sub("`(.*?)`", r"<code>\1</code>", escape(text, quote=False))
+
+
+def _block(title: str, text: str) -> str:
+    return (
+        '<div style="display: inline-block; vertical-align: top; max-width: 100%; '
+        f'margin: 8px 32px 0 0"><i>{_prose(title)}</i><pre style="margin: 2px 0; '
+        f'background-color: transparent">{escape(text)}</pre></div>'
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A hint or a solution: some sentences, and perhaps the code of a cell."""
+
+    text: str
+    code: str = ""
+
+    def __repr__(self) -> str:
+        return f"{self.text}\n\n{self.code}".strip()
+
+    def _repr_markdown_(self) -> str:
+        return self.text + (f"\n\n```python\n{self.code}\n```" if self.code else "")
