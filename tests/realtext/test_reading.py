@@ -53,6 +53,11 @@ def test_an_accent_late_in_a_long_file(saved, encoding):
     assert read_text(saved(text.encode(encoding))) == text
 
 
+def test_marks_of_joined_files_and_colour_codes_are_no_text(saved):
+    raw = f"\ufeff{ENGLISH}\ufeff\x1b[1;31mRain\x1b[0m.".encode()
+    assert read_text(saved(raw)) == ENGLISH + "Rain."
+
+
 def test_a_named_encoding_overrides_detection(saved):
     assert read_text(saved("é".encode()), encoding="cp1252") == "Ã©"
     assert read_text(saved(ENGLISH.encode("mac_roman")), "mac_roman") == ENGLISH

@@ -10,6 +10,8 @@ from tinyw2v.realtext.boilerplate import strip_aozora, strip_gutenberg
 
 MAX_BYTES = 200_000_000  # about 35 million words of English
 LINE_END = re.compile(r"\r{1,2}\n|[\r\x85\u2028\u2029]")
+# Byte-order marks, also where files were joined, and a terminal's colour codes.
+UNSEEN = re.compile(r"\ufeff|\x1b\[[0-9;]*m")
 
 SAVE = "Open it and save or copy its text as plain text (.txt)"
 UNPACK = "Unpack it and read the text file inside"
@@ -84,7 +86,7 @@ def text_from_bytes(raw: bytes, name: str, encoding: str | None = None) -> str:
             f"{name} is not valid {encoding} at byte {error.start:,} of {len(raw):,}: "
             "it is cut off or damaged there, or it needs another encoding="
         ) from None
-    text = LINE_END.sub("\n", text.replace("\ufeff", ""))
+    text = LINE_END.sub("\n", UNSEEN.sub("", text))
     if not text.strip():
         raise ValueError(f"{name} is empty. Save some text in it, or choose another")
     text = strip_aozora(strip_gutenberg(text))
