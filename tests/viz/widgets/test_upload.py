@@ -60,3 +60,15 @@ def test_a_refused_file_is_named_and_no_other_text_stands_in(raw, cause):
         _ = upload.text
     assert send(upload, {"good.txt": b"Sun."}).text == "Sun."
     assert upload.message.value == ""
+
+
+def test_an_upload_that_the_server_drops_is_refused_and_the_next_one_works():
+    upload = send(TextUpload(), {"old.txt": b"Rain."})
+    stuck = upload.controls["files"]
+    upload.choice.files = [{"name": n, "size": 6_000_000} for n in "ab"]
+    assert "12.0 MB is too large. Up to 10 MB" in upload.message.value
+    with pytest.raises(ValueError, match="too large"):
+        _ = upload.text
+    assert stuck not in upload.bar.children
+    assert send(upload, {"new.txt": b"Sun."}).text == "Sun."
+    assert upload.picture.text.startswith("new.txt")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from tinyw2v.realtext.reading import text_from_bytes
 from tinyw2v.viz.picture import Picture
@@ -11,23 +12,51 @@ from tinyw2v.viz.sheet import WIDTH, Sheet, shorten, text_width
 from tinyw2v.viz.style import GREY
 from tinyw2v.viz.widgets.panel import Panel
 
-# Jupyter's server drops a larger message before Python hears of it.
-LIMIT = "Up to 10 MB in all. A larger upload never arrives: read it by its path."
+MAX_BYTES = 10_000_000  # Jupyter's server drops a message of more than 10 MiB
+LIMIT = f"Up to {MAX_BYTES / 1e6:.0f} MB in all. Read a larger file by its path."
 Files = Sequence[Mapping[str, Any]]
+
+
+class _Choice(widgets.Label):
+    """The names and sizes of the chosen files, sent ahead of their bytes. Not shown."""
+
+    files = traitlets.Any(()).tag(sync=True)
 
 
 class TextUpload(Panel):
     """An upload button. The files are read as read_text reads, and never stored."""
 
     def __init__(self) -> None:
-        button = widgets.FileUpload(description="Upload text", multiple=True)
-        button.layout.width = "180px"
-        super().__init__(_preview, files=button)
+        self._refusal = ""
+        super().__init__(_preview, files=self._new_button())
 
     @property
     def text(self) -> str:
         """The latest upload, or "" before the first. A refused file raises here too."""
-        return _read(self.controls["files"].value)
+        files = self.controls["files"].value
+        if self._refusal and not files:
+            raise ValueError(self._refusal)
+        return _read(files)
+
+    def _new_button(self) -> widgets.FileUpload:
+        button = widgets.FileUpload(description="Upload text", multiple=True)
+        button.layout.width = "180px"
+        self.choice = _Choice()
+        self.choice.observe(self._check_size, names="files")
+        widgets.jsdlink((button, "value"), (self.choice, "files"))
+        return button
+
+    def _check_size(self, change: Any) -> None:
+        """Bytes that the server drops never arrive, and their button sends no more."""
+        size = sum(file["size"] for file in change.new)
+        if size <= MAX_BYTES:
+            return
+        self._refusal = f"This upload of {size / 1e6:.1f} MB is too large. {LIMIT}"
+        self.controls["files"].unobserve(self.refresh, names="value")
+        self.controls["files"] = button = self._new_button()
+        button.observe(self.refresh, names="value")
+        self.bar.children = [button]
+        self.say(self._refusal)
 
 
 def _read(files: Files) -> str:
