@@ -40,7 +40,7 @@ def _unknown(name: Any) -> str:
         return 'The name of the exercise comes first, in quotes: `"first_loss"`, say.'
     if name in EXERCISES:
         return ""
-    if near := get_close_matches(name[:100].lower(), EXERCISES):
+    if near := get_close_matches(name[:100].lower(), EXERCISES, cutoff=0.5):
         guesses = " or ".join(f'`"{guess}"`' for guess in near)
         return f"No exercise has that name. Did you mean {guesses}?"
     return "No exercise has that name. Copy it from the last line of the exercise."

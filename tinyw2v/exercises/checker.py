@@ -23,7 +23,7 @@ from tinyw2v.exercises.values import (
 from tinyw2v.exercises.verdict import Verdict
 
 LIBRARIES = {"tinyw2v", "numpy", *sys.stdlib_module_names} - {"__main__"}
-UNCHANGED = "after the call, which should leave it alone"
+UNCHANGED = "after the call, unchanged"
 
 # Mistakes that any exercise can meet: some are ruled out before its own, some after.
 FIRST: Mistakes = {
@@ -57,7 +57,9 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         try:
             if answer is None or answer is ...:
-                return _not_attempted(exercise, "Put your answer in place of `...`.")
+                return _not_attempted(
+                    exercise, "Put your answer in place of the three dots."
+                )
             if exercise.cases:
                 return _judge_code(exercise, answer)
             return _judge_prediction(exercise, freeze(answer))
@@ -75,7 +77,7 @@ def _judge_prediction(exercise: Exercise, answer: Any) -> Verdict:
         keys = ", ".join(f'`"{key}"`' for key in expected)
         return Verdict("wrong", f"Give a dict with the keys {keys}.", exercise.name)
     if any(value is ... for value in answer.values()):
-        return _not_attempted(exercise, "Put an answer in place of each `...`.")
+        return _not_attempted(exercise, "Some of the dots still wait for an answer.")
     parameters = inspect.signature(exercise.solution).parameters
     case = {name: parameter.default for name, parameter in parameters.items()}
     for what, value in expected.items():
@@ -98,7 +100,9 @@ def _judge_code(exercise: Exercise, answer: Any) -> Verdict:
         expected, _ = _observe(exercise, exercise.solution, spare)
         wrong = [k for k in seen if not same(seen[k], expected[k], exercise.tolerance)]
         if (wrong or error is not None) and _is_stub(answer):
-            return _not_attempted(exercise, "Write your code in place of `...`.")
+            return _not_attempted(
+                exercise, "Write your code in place of the three dots."
+            )
         if wrong:
             what = wrong[0]
             return _wrong(exercise, case, what, expected[what], seen[what], constant)
@@ -163,7 +167,7 @@ def _wrong(
 
 def _diagnose(failure: Failure, mistakes: Mistakes) -> str:
     for message, fits in mistakes.items():
-        with suppress(TypeError, ValueError, IndexError):  # made for another shape
+        with suppress(Exception):  # a predicate may assume another type or shape
             if fits(failure):
                 return message
     return UNKNOWN
@@ -179,7 +183,9 @@ def _crashed(exercise: Exercise, error: BaseException, case: Case) -> Verdict:
             line = linecache.getline(frame.f_code.co_filename, number).strip()
             message = "Your code raised an error."
             place = f"line {number}, in {frame.f_code.co_name}:\n    {line}\n"
-    cause = "".join(traceback.format_exception_only(error)).strip()
+    cause = type(error).__name__
+    with suppress(BaseException):  # even an error's text can be the learner's code
+        cause += f": {error}"
     return Verdict(
         "wrong",
         message,

@@ -82,8 +82,8 @@ EXERCISES = [
             "keepdims=True`.": lambda f: f.gave(
                 *(
                     -np.log(p[range(len(p)), f.target_ids]).mean()
-                    for e in [np.exp(f.scores)]
-                    for p in (e / e.sum(), e / e.sum(axis=0))
+                    for s in (f.scores, f.scores - f.scores.max(axis=1, keepdims=True))
+                    for p in (softmax(s.T).T, np.exp(s) / np.exp(s).sum())
                 )
             ),
             "`p[:, target_ids]` takes every target from every row. Pair each row "

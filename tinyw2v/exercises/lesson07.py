@@ -174,6 +174,7 @@ EXERCISES = [
             dict(contexts=np.array(contexts), drow=numbers(len(contexts), H), V=V)
             for contexts, H, V in [
                 ([[0, 3], [4, 1]], 3, 6),
+                ([[3, 0, 2, 1]], 2, 5),
                 ([[0, 1], [2, 0], [0, 3]], 2, 4),
                 ([[1, 1, 0, 1]], 2, 3),
             ]

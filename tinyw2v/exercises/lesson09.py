@@ -25,11 +25,8 @@ def probe_noise(answer: Callable, counts: np.ndarray, size: int) -> Observations
     yield "each word's share of the draws", np.round(shares, 3)
     a, b = (answer(counts.copy(), 200, np.random.default_rng(1)) for _ in range(2))
     yield "whether the same seed gives the same draws", np.array_equal(a, b)
-    fresh = not np.array_equal(a, answer(counts.copy(), 200, rng))
-    yield (
-        "whether the draws are in a new order each time",
-        fresh and any(a != sorted(a)),
-    )
+    stale = np.array_equal(a, answer(counts.copy(), 200, rng))
+    yield "whether the order is new each time", not stale and list(a) != sorted(a)
 
 
 def sampled_gradient(h: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -85,7 +85,7 @@ def program_3(
 ) -> list[float]:
     cosines = []
     for _ in range(epochs):
-        trainer.fit(contexts, target, max_epoch=1)
+        trainer.fit(contexts, target, max_epoch=1, batch_size=8)
         cosines.append(cosine(trainer.model.params[0], 1, 2))
     return cosines
 
@@ -95,7 +95,7 @@ def program_5(
 ) -> list[np.ndarray]:
     history = []
     for _ in range(epochs):
-        trainer.fit(contexts, target, max_epoch=1)
+        trainer.fit(contexts, target, max_epoch=1, batch_size=8)
         history.append(trainer.model.params[0].copy())  # mended
     return history
 
@@ -162,7 +162,7 @@ EXERCISES = [
         hint="The gradients are right for the model that was built. `draw` it, and "
         "count the arrays: is it the model that was meant?",
         why="`astype` copies, so each side had a `W_in` of its own, and every word "
-        "had two vectors. With more weights, the loss could fall even further.",
+        "had two vectors. The model could tell left from right, hence its lower loss.",
         mistakes=TWO_SIDES_MISTAKES,
     ),
     Exercise(
@@ -189,8 +189,9 @@ EXERCISES = [
         TwoSides,
         cases=window_one,
         probe=probe_model,
-        hint="`check_gradients` says which weight is off. Then `record` a forward and "
-        "a backward pass on one example. Which rows of the gradient get written?",
+        hint="`check_gradients` says which weight is off. Then send one example "
+        "forward, and `record` the backward pass. Two context words should mean two "
+        "writes to the gradient. Which of its rows end up filled?",
         why="One layer served both sides. It forgot the left word when it saw the "
         "right one, and its second `backward` overwrote the first. Share the weight, "
         "but give each use a layer of its own.",

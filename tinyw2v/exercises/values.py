@@ -1,6 +1,5 @@
 """Make up, copy, compare and print the values that answers take and give."""
 
-import textwrap
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -48,10 +47,11 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 
 def same(a: Any, b: Any, tolerance: float) -> bool:
-    """Two frozen values agree. A list may stand for an array. NaN equals nothing."""
+    """Two frozen values agree, and are finite. A list may stand for an array."""
     x, y = as_numbers(a), as_numbers(b)
     if x is not None and y is not None:
-        return x.shape == y.shape and np.allclose(x, y, rtol=1e-6, atol=tolerance)
+        alike = x.shape == y.shape and bool(np.isfinite(x).all())
+        return alike and np.allclose(x, y, rtol=1e-6, atol=tolerance)
     if isinstance(a, dict) and isinstance(b, dict):
         return same(list(a.items()), list(b.items()), tolerance)
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
@@ -69,8 +69,10 @@ def describe(value: Any) -> str:
     elif isinstance(value, list):
         items = [describe(item) for item in value[:40]] + ["..."] * (len(value) > 40)
         tall = any(isinstance(item, np.ndarray) for item in value)
-        text = ",\n".join(items) if tall else textwrap.fill(", ".join(items), 44)
-        text = "[" + text.replace("\n", "\n ") + "]"
+        widest = max(map(len, items), default=0)
+        n = 1 if tall else max(40 // (widest + 2), 1)  # items on a line
+        lines = (", ".join(items[i : i + n]) for i in range(0, len(items), n))
+        text = "[" + ",\n".join(lines).replace("\n", "\n ") + "]"
     else:
         text = repr(round(value, 4) + 0 if isinstance(value, float) else value)
     return shorten(text)

@@ -55,7 +55,7 @@ class Verdict:
         evidence = [("Error", self.error), ("Input", self.given)]
         evidence = [(title, text) for title, text in evidence if text]
         if self.what:
-            evidence.append((f"Expected for {self.what}", self.expected))
+            evidence.append((f"Expected ({self.what})", self.expected))
             evidence.append(("Yours", self.actual))
         return evidence
 

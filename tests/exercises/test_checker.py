@@ -1,0 +1,184 @@
+"""The checker gives a verdict on anything, and shows a learner's text as text."""
+
+import sys
+import warnings
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+
+from tinyw2v.exercises import check, hint, solution
+from tinyw2v.exercises.catalogue import EXERCISES
+
+
+def raises(error):
+    def answer(*args):
+        raise error
+
+    return answer
+
+
+def returns(value):
+    return lambda *args: value
+
+
+def recurses(*args):
+    return recurses(*args)
+
+
+class Awkward(Exception):
+    def fail(self, *args, **kwargs):
+        raise SystemExit
+
+    __repr__ = __str__ = __eq__ = __len__ = __iter__ = __array__ = __bool__ = fail
+
+
+LOOP = []
+LOOP.append(LOOP)
+VALUES = [0, 1.5, np.nan, np.inf, 10**400, 1j, "text", "\ud800", b"", [], {}, {1}, LOOP]
+VALUES += [[[1], [2, 3]], np.zeros((2, 2)), np.full((2, 3), np.nan), np.array(["a"])]
+VALUES += [np.array([None]), np.zeros(10**4), np.longdouble(1), object(), Awkward()]
+ERRORS = [SystemExit(1), GeneratorExit(), StopIteration(), MemoryError(), Awkward()]
+RUBBISH = [*VALUES, *map(returns, VALUES), *map(raises, ERRORS), recurses, int, sys]
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_rubbish_constants_and_nan_are_wrong_and_nothing_is_raised(name, capsys):
+    for answer in RUBBISH:
+        verdict = check(name, answer)
+        assert verdict.status == "wrong", verdict
+        assert len(verdict._repr_html_().encode()) < 8_000 and repr(verdict).encode()
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_no_answer_is_not_attempted_and_gives_nothing_away(name):
+    for verdict in check(name), check(name, None), check(name, ...):
+        assert verdict.status == "not attempted" and not verdict
+        assert EXERCISES[name].hint not in repr(verdict)
+        assert EXERCISES[name].why not in repr(verdict)
+        assert f'hint("{name}")' in repr(verdict)
+
+
+def test_other_kinds_of_stub_are_not_attempted():
+    def passes(W_in, contexts):
+        pass
+
+    for stub in passes, lambda *args: ..., raises(NotImplementedError()):
+        assert check("hidden_vectors", stub).status == "not attempted"
+    half = {"AdaGrad": True, "RMSprop": ..., "Momentum": ...}
+    assert check("who_is_harmed", half).status == "not attempted"
+
+
+def test_a_forgotten_return_is_wrong_and_named():
+    def answer(W_in, contexts):
+        W_in[contexts].mean(axis=1)
+
+    verdict = check("hidden_vectors", answer)
+    assert verdict.status == "wrong" and "return statement" in verdict.error
+
+
+def test_the_right_result_for_the_first_input_does_not_pass():
+    exercise = EXERCISES["hidden_vectors"]
+    first = exercise.solution(**exercise.cases()[0])
+    assert "A constant" in check("hidden_vectors", returns(first)).message
+
+
+def test_nan_is_named():
+    verdict = check("hidden_vectors", lambda W, ids: W[ids].mean(axis=1) * np.nan)
+    assert verdict.message.startswith("NaN")
+
+
+def test_an_error_is_shown_with_the_learners_line_not_the_librarys():
+    def answer(W_in, contexts):
+        rows = W_in[contexts]
+        return np.mean(rows, axis=7)
+
+    verdict = check("hidden_vectors", answer)
+    assert verdict.error.splitlines()[:2] == [
+        f"line {answer.__code__.co_firstlineno + 2}, in answer:",
+        "    return np.mean(rows, axis=7)",
+    ]
+    assert "AxisError" in verdict.error and "contexts = " in verdict.given
+    assert __file__ not in repr(verdict)
+
+
+@pytest.mark.parametrize("error", ERRORS, ids=lambda error: type(error).__name__)
+def test_any_kind_of_error_is_shown_with_its_line(error):
+    verdict = check("hidden_vectors", raises(error))
+    assert "raise error" in verdict.error and type(error).__name__ in verdict.error
+
+
+def test_ctrl_c_gets_through():
+    with pytest.raises(KeyboardInterrupt):
+        check("hidden_vectors", raises(KeyboardInterrupt()))
+
+
+def test_warnings_stay_inside_and_the_callers_settings_come_back():
+    def noisy(W_in, contexts):
+        warnings.warn("loud", stacklevel=1)
+        return W_in[contexts].mean(axis=1) + np.exp(np.log(0))
+
+    with warnings.catch_warnings(action="error"), np.errstate(all="raise"):
+        assert check("hidden_vectors", noisy)
+        assert np.geterr()["divide"] == "raise" and warnings.filters[0][0] == "error"
+
+
+def test_an_answer_that_ruins_its_arguments_does_not_affect_the_next():
+    def vandal(W_in, contexts):
+        W_in[...], contexts[...] = np.nan, 0
+        return W_in[:2]
+
+    before = repr(check("hidden_vectors", lambda W, ids: W[ids].sum(axis=1)))
+    assert "nan" not in check("hidden_vectors", vandal).given
+    assert repr(check("hidden_vectors", lambda W, ids: W[ids].sum(axis=1))) == before
+
+
+def test_a_failing_input_says_which_arrays_are_one():
+    def shrinks_objects(params, rate):
+        for W in {id(W): W for W in params}.values():
+            W *= 1 - rate
+
+    verdict = check("weight_decay", shrinks_objects)
+    assert "params[1] = params[0].T, a view" in verdict.given
+
+
+@pytest.mark.parametrize("ask", [check, hint, solution])
+def test_an_unknown_name_gets_near_spellings(ask):
+    assert '"hidden_vectors"' in repr(ask("Hidden vector"))
+    assert "No exercise" in repr(ask("?" * 10**6))
+    for name in None, 3, [], np.zeros(2), Awkward():
+        assert "in quotes" in repr(ask(name))
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_learners_text_stays_text():
+    text = '</pre><u>&amp;"`x` $1$'
+    for answer in returns(text), raises(ValueError(text)):
+        page = Page(check("stable_loss", answer)._repr_html_())
+        assert text in page.text and "u" not in page.tags
+
+
+def test_the_status_is_written_in_words():
+    for answer, words in (..., "Not attempted"), (1, "Not right"), (6.9, "Correct"):
+        assert words in Page(check("first_loss", answer)._repr_html_()).text
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_hint_and_solution_read_as_plain_text_and_as_markdown(name):
+    assert repr(hint(name)) == f"Hint: {EXERCISES[name].hint}" and not hint(name).code
+    note = solution(name)
+    assert note.code in repr(note)
+    assert note._repr_markdown_().endswith(f"```python\n{note.code}\n```")

@@ -1,0 +1,126 @@
+"""The exercises as they stand in the notebooks."""
+
+import inspect
+import re
+import textwrap
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from tinyw2v import CBOW, Adam, Trainer, check_gradients
+from tinyw2v.exercises import check, solution
+from tinyw2v.exercises.catalogue import EXERCISES, LESSONS
+from tinyw2v.viz import draw, record
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+CHECK = re.compile(r'^check\("(\w+)", .*\)\Z', re.MULTILINE)
+every_lesson = pytest.mark.parametrize("number", LESSONS)
+
+
+def read(number):
+    (path,) = NOTEBOOKS.glob(f"{number:02}_*.ipynb")
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def stubs(notebook):
+    found = [(CHECK.search(cell.source), cell) for cell in code_cells(notebook)]
+    return [(match[1], cell) for match, cell in found if match]
+
+
+@every_lesson
+def test_the_names_in_a_lesson_match_its_checks(number):
+    names = [name for name, _ in stubs(read(number))]
+    assert sorted(names) == sorted(exercise.name for exercise in LESSONS[number])
+    assert len(names) >= 5 if number == 11 else 2 <= len(names) <= 4
+
+
+def test_no_two_exercises_have_one_name():
+    assert len(EXERCISES) == sum(map(len, LESSONS.values()))
+
+
+@every_lesson
+def test_each_stub_stands_alone_and_is_not_attempted(number):
+    verdicts = []
+    for _, cell in stubs(read(number)):
+        exec(cell.source, {"np": np, "check": lambda *a: verdicts.append(check(*a))})
+    assert [v.status for v in verdicts] == ["not attempted"] * len(LESSONS[number])
+
+
+@every_lesson
+def test_hint_and_solution_are_at_hand_but_not_on_show(number):
+    code = "\n".join(cell.source for cell in code_cells(read(number)))
+    assert "from tinyw2v.exercises import check, hint, solution" in code
+    assert not re.search(r"\b(hint|solution)\(", code)
+
+
+def test_the_aliasing_puzzle_shows_the_code_that_gives_its_answer():
+    body = inspect.getsource(EXERCISES["who_sees"].solution).splitlines()[1:-2]
+    puzzle = textwrap.dedent("\n".join(body))
+    assert any(puzzle in cell.source for cell in read(4).cells)
+
+
+@pytest.mark.slow
+@every_lesson
+def test_a_lesson_runs_clean_with_its_solutions_filled_in(number, tmp_path):
+    notebook = read(number)
+    filled = stubs(notebook)
+    for name, cell in filled:
+        cell.source = solution(name).code
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in code_cells(notebook) for output in cell.outputs]
+    assert not [output for output in outputs if output.get("name") == "stderr"]
+    verdicts = [cell.outputs[-1].data["text/plain"][:8] for _, cell in filled]
+    assert verdicts == ["Correct."] * len(LESSONS[number])
+
+
+@pytest.fixture(scope="module")
+def hunt():
+    """The bug hunt's faulty programs and its test bench, as the lesson defines them."""
+    names = {"__name__": "lesson"}
+    for cell in code_cells(read(11)):
+        if cell.source.startswith(("import", "corpus", "def ", "class ")):
+            exec(cell.source, names)
+    return names
+
+
+@pytest.mark.parametrize(
+    "program, words",
+    [
+        ("Program1", "missing 1/C"),
+        ("Program2", "Equal copies"),
+        ("program_3", "mutated argument"),
+        ("Program4", "Overwritten where it should sum"),
+        ("program_5", "A view where a copy was due"),
+        ("Program6", "lost repeated id"),
+    ],
+)
+def test_an_unmended_program_is_wrong_for_its_own_reason(hunt, program, words):
+    verdict = check(f"program_{program[-1]}", hunt[program])
+    assert verdict.status == "wrong" and words in verdict.message, verdict
+
+
+@pytest.mark.parametrize("program", ["Program1", "Program4", "Program6"])
+def test_the_gradient_check_finds_the_weight_with_the_fault(hunt, program):
+    model = hunt[program](*hunt["weights"]())
+    of_W_in, of_W_out = check_gradients(model, *hunt["examples"](1))
+    assert of_W_in > 0.1 and of_W_out < 1e-5
+
+
+def test_the_other_programs_have_right_gradients_and_need_the_other_tools(hunt):
+    model = hunt["Program2"](*hunt["weights"]())
+    errors = check_gradients(model, *hunt["examples"](1))
+    assert len(errors) == 3 and max(errors) < 1e-5
+
+    trace = record(hunt["cosine"], np.ones((3, 2)), 1, 2)
+    assert sum("W" in step.changed for step in trace) == 2
+
+    trainer = Trainer(CBOW(hunt["V"], 2), Adam())
+    history = hunt["program_5"](trainer, *hunt["examples"](1), 3)
+    assert repr(draw(W=trainer.model.word_vecs, history=history)).count("view") == 3
