@@ -35,7 +35,7 @@ BOOK = "\n\n".join([TITLE, NOTICE, FIELDS, START, CREDIT, WORK, END, *LICENCE])
 
 
 def words(*parts, between="\n\n"):
-    return strip_aozora(strip_gutenberg(between.join(parts))).split()
+    return strip_gutenberg(strip_aozora(between.join(parts))).split()
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ COLOPHON = [
     "入力：某\n校正：某",
     "2001年1月1日公開",
     "青空文庫作成ファイル：",
-    "このファイルは、インターネットの図書館、青空文庫で作られました。",
+    "このファイルは、インターネットの図書館、青空文庫で作られました。作り手は皆さんです。",
 ]
 HON = "\n".join(["渡し舟\n", *LEGEND, "", MARKED, "\n", *COLOPHON])
 
@@ -169,7 +169,7 @@ def test_ruby_and_notes(marked, plain):
     ],
 )
 def test_a_writers_own_text_is_untouched(text):
-    assert strip_aozora(strip_gutenberg(text)) == text
+    assert strip_gutenberg(strip_aozora(text)) == text
 
 
 @pytest.mark.parametrize(
@@ -194,3 +194,9 @@ def test_a_shelf_in_one_file_keeps_every_work(between):
     for seed in range(100):
         texts, works = zip(*random.Random(seed).choices(shelf, k=4), strict=True)
         assert words(*texts, between=between) == sum(works, [])
+
+
+def test_files_joined_with_no_line_end_between_them():
+    bare = "\n".join([START, WORK, END])
+    for first, second in product([BOOK, bare, HON], [BOOK, bare, HON, "My diary."]):
+        assert words(first, second, between="") == words(first, second)

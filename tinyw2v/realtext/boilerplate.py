@@ -14,7 +14,7 @@ NEXT = r"(?: \h*+ \n )++ \h*+"  # on to the next line that is not blank
 
 # Project Gutenberg's header: a title line, a notice, fields, a marker and a credit.
 MARKER = r"""\*{3} \h* %s \h OF \h TH(?:E|IS) \h (?:COPYRIGHTED\h)? PROJECT \h GUTENBERG
-    (?: .*\*\h*$ | .*+ \n [^*\n]++ \*{3}\h*$ | .*+ )"""  # a long title wraps
+    (?> .*?\*{3} (?:\*+\h*$)? | .*+ \n [^*\n]++ \*{3}\h*$ | .*+ )"""  # may wrap
 START, END = MARKER % "START", MARKER % "END"
 EBOOK = r"Project \h Gutenberg (?: ['’]s | \h e-?(?:book|text)\b )"
 TITLE = rf"\**\h* (?:The\h)? {EBOOK} .{{0,200}}+ $ (?: \n .{{1,80}}+ $ ){{0,2}}?"
@@ -68,7 +68,8 @@ FOOTER = rf"""{LAST_LINE} (?= {NEXT} (?: {END} | {LICENCE} ) )
     | {LICENCE} {TO_ITS_END}
     | (?: {LAST_LINE} | {END} | {LICENCE} (?:{REST})? )
       (?: {NEXT} {LEGAL_PARAGRAPH} )*+"""
-GUTENBERG = rf"^\h*+ (?: {HEADER} | {FOOTER} )"
+# Where files were joined, a header may begin in the last line of a footer.
+GUTENBERG = rf"^\h*+ (?: {HEADER} | (?:{FOOTER}) (?:{HEADER})? )"
 
 # Aozora Bunko.
 RULE = r"-{10,}+"
@@ -82,7 +83,7 @@ LEGEND = regex.compile(
     FLAGS,
 )
 SOURCE = r"底本 [：:] .{0,30}? [「『] .*+"
-MADE_BY = r"このファイルは、インターネットの図書館、青空文庫 .*+"
+MADE_BY = r"このファイルは、インターネットの図書館、青空文庫 (?> .*?皆さんです。 | .* )"
 ENTRY = r"""(?: (?: 底本の親本 | 初出 | 入力者? | 校正者? | 翻訳者? ) [：:]
     | 青空文庫作成ファイル [：:]
     | \d{4}年\d+月\d+日 \h* (?:公開|作成|修正) \h*$ ) .*+"""

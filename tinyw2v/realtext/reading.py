@@ -89,7 +89,7 @@ def text_from_bytes(raw: bytes, name: str, encoding: str | None = None) -> str:
     text = LINE_END.sub("\n", UNSEEN.sub("", text))
     if not text.strip():
         raise ValueError(f"{name} is empty. Save some text in it, or choose another")
-    text = strip_aozora(strip_gutenberg(text))
+    text = strip_gutenberg(strip_aozora(text))
     if not text.strip():
         raise ValueError(
             f"{name} holds only a header, licence or colophon, and none of the work. "
