@@ -1,6 +1,7 @@
 """A finished diagram, rendered by the Graphviz that pygraphviz carries."""
 
 import os
+import re
 from functools import cache, cached_property
 from typing import Any
 
@@ -20,7 +21,7 @@ class Diagram:
     @cached_property
     def svg(self) -> str:
         svg = load(self.graph).draw(format="svg", prog="nop2").decode()
-        return svg[svg.index("<svg") :]
+        return re.sub("<title>.*</title>", "", svg[svg.index("<svg") :])  # no tooltips
 
     @cached_property
     def png(self) -> bytes:

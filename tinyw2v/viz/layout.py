@@ -50,6 +50,7 @@ class Layout:
             size = [72 * float(node.attr[key]) for key in ("width", "height")]
             self.places[str(node)] = Place(0, y, *size)
         widths = [max((self.places[n].width for n in c), default=0) for c in columns]
+        widths = [width + 6 for width in widths]  # a browser's font may be wider
         for side, column, width in zip((-1, 0, 1), columns, widths, strict=True):
             for name in column:
                 self.places[name].width = width

@@ -116,7 +116,7 @@ def show_matrices(*items: Matrix | str) -> Picture:
             lines.append([])
             x = 8
         lines[-1].append((x, item))
-        x += width + 14
+        x += width + 20
         right = max(right, x)
     grids = [[m for _, m in line if isinstance(m, Matrix)] for line in lines]
     tops = [max((m.top for m in line), default=0) + 8 for line in grids]

@@ -24,5 +24,9 @@ class Source:
 
 def show_source(*objects: Any) -> Source:
     """The code of these functions, methods or classes, one after the other."""
-    parts = (textwrap.dedent(inspect.getsource(obj)).strip() for obj in objects)
+    parts = []
+    for obj in objects:
+        code = textwrap.dedent(inspect.getsource(obj)).strip()
+        owner = getattr(obj, "__qualname__", "").rpartition(".")[0]
+        parts.append(f"# in class {owner}\n{code}" if owner.isidentifier() else code)
     return Source("\n\n\n".join(parts))

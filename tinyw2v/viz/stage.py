@@ -11,7 +11,8 @@ from tinyw2v.viz.labels import FONT, array_label, box_label, notes
 from tinyw2v.viz.layout import Layout
 from tinyw2v.viz.scene import Box, Scene, take_scene
 
-# (fill, arrow): light tints that differ for colour-blind readers too, and their shades.
+# (fill, arrow), one for each of MAX_ARRAYS. The first few, which most diagrams get by
+# with, differ for colour-blind readers too. The arrows say the same without colour.
 COLOURS = [
     ("#99DDFF", "#2b87b5"),
     ("#EEDD88", "#a38a14"),
@@ -23,6 +24,16 @@ COLOURS = [
     ("#DDDDDD", "#777777"),
     ("#88AADD", "#3b68ad"),
     ("#D9B99B", "#8f6239"),
+    ("#EE99EE", "#a640a6"),
+    ("#CCFFCC", "#4c9e4c"),
+    ("#FFBB44", "#b87700"),
+    ("#AAAAAA", "#444444"),
+    ("#FFFF99", "#8f8f00"),
+    ("#BB99AA", "#7d4a63"),
+    ("#99BB88", "#4a7038"),
+    ("#FFE0DD", "#b87a73"),
+    ("#66DDDD", "#0f8f8f"),
+    ("#FF8888", "#c22f2f"),
 ]
 
 

@@ -135,6 +135,8 @@ def _caption(before: Scene, now: Scene, written: list[int]) -> list[str]:
             sentences.append(f"{', '.join(lost)} let go of {name}.")
     for key, box in now.boxes.items():
         was = before.boxes.get(key)
+        if not was and box.kind in ("list", "dict"):
+            sentences.insert(0, f"New {box.kind} {box.title}.")
         known = [was.title, *was.aliases] if was else [box.title]
         if names := [name for name in [box.title, *box.aliases] if name not in known]:
             sentences.append(f"{known[0]} and {', '.join(names)} are one {box.kind}.")

@@ -14,7 +14,7 @@ from tinyw2v.viz.style import GREY, INK, PALE_BLUE, PALE_GREY, PALE_ORANGE
 from tinyw2v.viz.trace import Step, Trace
 from tinyw2v.viz.widgets.controls import step_controls
 
-CONTEXT = 7  # lines of source above and below the current one
+CONTEXT = 6  # lines around the current one; twice as many in the recorded function
 COLUMNS = 56  # of source, before a line wraps
 FILLS = {
     "title": PALE_GREY,
@@ -67,7 +67,7 @@ def _listing(step: Step) -> list[tuple[str, str]]:
         if 2 < depth < len(step.stack) - 2:
             continue  # the middle of a deep recursion
         rows.append(("title", "↳ " * bool(depth) + position.function))
-        context = CONTEXT if depth == 0 or innermost else 0
+        context = CONTEXT * 2 if depth == 0 else CONTEXT * innermost
         first, last = max(position.start - context, 0), position.stop + context
         shown = textwrap.dedent("\n".join(position.source[first:last])).split("\n")
         for i, line in enumerate(shown, first):

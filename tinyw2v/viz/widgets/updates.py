@@ -10,7 +10,7 @@ from tinyw2v.viz.style import BLUE, GREY, RED
 from tinyw2v.viz.widgets.controls import OPTIMIZERS, menu, slider
 from tinyw2v.viz.widgets.panel import Panel
 
-STEPS = 400
+STEPS = 600
 
 
 def first_steps(optimizer: str, gradients: list[float]) -> np.ndarray:
