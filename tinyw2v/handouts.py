@@ -28,6 +28,8 @@ main { max-width: 960px; margin: auto; }
 math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math",
        "DejaVu Math TeX Gyre", math; }
 math[display="block"] { margin: 1em 0; }
+.jp-OutputArea-output pre { font-family: var(--jp-code-font-family); }
+.jp-OutputArea-output .highlight pre { font-size: var(--jp-code-font-size); }
 .jp-OutputArea-child { break-inside: avoid; }
 </style>{% endblock %}
 """
