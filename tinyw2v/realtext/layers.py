@@ -67,10 +67,12 @@ def sigmoid_loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
     The loss is -log(1 - sigmoid(s)) = log(1 + exp(s)), and its slope is sigmoid(s).
     Where the right answer is "yes", pass -s, since sigmoid(s) = 1 - sigmoid(-s).
     """
-    capped = np.minimum(scores, 30)  # exp stays finite; past 30, the loss is s itself
-    odds = np.exp(capped)
+    if scores.max() > 80:  # exp would overflow: the same sums, by a slower road
+        losses = np.logaddexp(0, scores)
+        return float(losses.sum()), np.exp(scores - losses)
+    odds = np.exp(scores)
     total = 1 + odds
-    return float(np.log(total).sum() + (scores - capped).sum()), odds / total
+    return float(np.log(total).sum()), odds / total
 
 
 class NegativeSamplingLoss:

@@ -1,11 +1,10 @@
 """A tqdm progress bar that suits both a terminal and a notebook."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-FORMAT = "{percentage:3.0f}%|{bar:20}| {elapsed}<{remaining}{postfix}"
+FORMAT = "{percentage:3.0f}%|{bar:15}| {elapsed}<{remaining}{postfix}"
 
 
 class _Output:
@@ -29,14 +28,22 @@ class _Output:
 
 
 @contextmanager
-def progress_bar(title: str, total: float, show: bool) -> Iterator[Any]:
-    """A tqdm bar. In a notebook only the title stays, the same after every run."""
+def progress_bar(title: str, show: bool) -> Iterator[Callable[[float, float], None]]:
+    """Gives report(share done, loss). A notebook keeps only the title."""
     from tqdm import tqdm
 
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    place: dict = {"desc": title, "bar_format": "{desc} " + FORMAT}
     if show and hasattr(shell, "kernel"):
         place = {"file": _Output(title), "leave": False, "bar_format": FORMAT}
-    else:
-        place = {"desc": title, "bar_format": "{desc} " + FORMAT}
-    with tqdm(total=total, disable=not show, mininterval=0.25, **place) as bar:
-        yield bar
+
+    with tqdm(
+        total=1000, disable=not show, mininterval=0.2, miniters=0, **place
+    ) as bar:
+
+        def report(done: float, loss: float) -> None:
+            bar.postfix = f"loss {loss:.3f}"
+            bar.update(int(1000 * done) - bar.n)
+
+        yield report
+        bar.update(1000 - bar.n)

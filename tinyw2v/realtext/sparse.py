@@ -4,13 +4,19 @@ import numpy as np
 
 from tinyw2v import expect
 
+CROWD = 3
+
 
 def add_rows(W: np.ndarray, ids: np.ndarray, rows: np.ndarray) -> None:
     """np.add.at(W, ids, rows), by way of flat arrays, where add.at is much faster."""
     if not W.flags.c_contiguous:
         raise ValueError("W must lie in memory row by row: use W.copy(), not a view")
-    H = W.shape[1]
-    places = ids.astype(np.intp)[:, None] * H + np.arange(H)
+    rows = np.ascontiguousarray(rows, W.dtype)
+    if W.dtype == np.float32 and W.shape[1] % 2 == 0:
+        # Complex numbers add as pairs of floats do, so half as many places will do.
+        W, rows = W.view(np.complex64), rows.view(np.complex64)
+    width = W.shape[1]
+    places = ids.astype(np.intp)[:, None] * width + np.arange(width)
     np.add.at(W.ravel(), places.ravel(), rows.ravel())
 
 
@@ -33,7 +39,8 @@ class RowAdaGrad:
     """SGD in which each row slows down as its squared gradients add up.
 
     A row's rate is lr / sqrt(1 + that sum / patience). So rare words keep their
-    long steps, and a word that fills the whole batch cannot run away.
+    long steps. A word that crowds a batch would take many steps at once, all the
+    same way, and overshoot: its uses share CROWD steps between them.
     """
 
     def __init__(self, lr: float, patience: float = 100.0) -> None:
@@ -50,4 +57,6 @@ class RowAdaGrad:
         for W, grad, sums in zip(params, grads, self.sums, strict=True):
             np.add.at(sums, grad.ids, np.vecdot(grad.rows, grad.rows))
             rates = self.lr / np.sqrt(1 + sums[grad.ids] / self.patience)
+            uses = np.bincount(grad.ids)[grad.ids]
+            rates *= np.minimum(1, CROWD / uses)
             add_rows(W, grad.ids, -rates[:, None] * grad.rows)

@@ -1,6 +1,6 @@
 """Train word vectors on real text: CBOW with negative sampling, in NumPy alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -11,14 +11,18 @@ from tinyw2v.realtext.sampling import batches, encode
 from tinyw2v.realtext.sparse import RowAdaGrad
 from tinyw2v.vectors import WordVectors
 
-LR = 0.4
 MAX_WINDOW = 100
 START_LOSS = 6 * np.log(2)  # a coin toss on the target and on five noise words
 
 
 def default_epochs(size: int) -> int:
-    """Enough passes to read 10 million tokens, but from 3 to 50."""
+    """Enough passes over `size` tokens to read 10 million, but from 3 to 50."""
     return min(max(round(10_000_000 / size), 3), 50)
+
+
+def default_lr(epochs: int) -> float:
+    """Many passes get shorter steps, or they would learn the text by heart."""
+    return min(0.3, 0.8 / epochs**0.5)
 
 
 def train_vectors(
@@ -28,42 +32,59 @@ def train_vectors(
     window_size: int = 5,
     min_count: int = 5,
     epochs: int | None = None,
-    lr: float = LR,
+    lr: float | None = None,
     seed: int = 0,
     progress: bool = True,
 ) -> WordVectors:
     """Learn a vector for each word that stands min_count times or more.
 
-    The words come from the most frequent down. Unless you set the epochs, a short
-    text gets more of them than a long one. The rate falls from lr to 0.
+    The words come from the most frequent down. Unless you set them, the epochs
+    follow the size of the text, and the rate follows the epochs.
     """
     expect.counts(hidden_size=hidden_size, window_size=window_size)
-    expect.counts(epochs=1 if epochs is None else epochs)
     if window_size > MAX_WINDOW:
         raise ValueError(f"window_size can be {MAX_WINDOW} at most, not {window_size}")
-    optimizer = RowAdaGrad(lr)
     corpus, words = encode(tokens, min_count)
-    epochs = epochs or default_epochs(len(corpus))
+    epochs = default_epochs(len(corpus)) if epochs is None else epochs
+    expect.counts(epochs=epochs)
+    optimizer = RowAdaGrad(default_lr(epochs) if lr is None else lr)
 
+    # W_in starts near 0, so that a rare word's vector holds little but what it learned.
     rng = np.random.default_rng(seed)
-    shape = (2, len(words), hidden_size)
-    W_in, W_out = rng.standard_normal(shape, np.float32) / float(hidden_size) ** 0.5
-    W_in *= 0.01
+    shape, scale = (len(words), hidden_size), float(hidden_size) ** -0.5
+    W_in = 0.01 * scale * rng.standard_normal(shape, np.float32)
+    W_out = 0.7 * scale * rng.standard_normal(shape, np.float32)
     model = FastCBOW(W_in, W_out, window_size)
 
-    title = f"{len(corpus):,} tokens, {len(words):,} words, epochs: {epochs}"
-    with progress_bar(title, epochs, progress) as bar, np.errstate(all="ignore"):
-        for epoch in range(epochs):
-            total, seen = 0.0, 0
-            for runs, noise, share in batches(corpus, window_size, rng):
+    title = f"{len(corpus):,} tokens, {len(words):,} different, {epochs} epoch"
+    with progress_bar(title + "s" * (epochs != 1), progress) as report:
+        for done, loss in fit(model, optimizer, corpus, epochs, rng):
+            report(done, loss)
+    return WordVectors(words, W_in)
+
+
+def fit(
+    model: FastCBOW,
+    optimizer: RowAdaGrad,
+    corpus: np.ndarray,
+    epochs: int,
+    rng: np.random.Generator,
+) -> Iterator[tuple[float, float]]:
+    """Train. After each batch, yield the share done and the epoch's loss per word."""
+    lr = optimizer.lr
+    for epoch in range(epochs):
+        total, seen = 0.0, 0
+        for runs, noise, share in batches(corpus, model.window.window_size, rng):
+            done = (epoch + share) / epochs
+            optimizer.lr = lr * min(1, 5 * (1 - done))  # fades over the last fifth
+            with np.errstate(over="ignore", invalid="ignore"):  # reported below
                 total += model.forward(runs, noise)
                 model.backward()
-                optimizer.lr = float(lr) * (1 - (epoch + share) / epochs)
                 optimizer.update(model.params, model.grads)
-                seen += runs.size
-                bar.postfix = f"loss {total / seen:.3f}"
-                bar.update(epoch + share - bar.n)
-            if not total / seen < 3 * START_LOSS:
-                raise ValueError(f"training diverged at lr={lr}: try a lower lr")
-        bar.update(epochs - bar.n)
-    return WordVectors(words, W_in)
+            seen += runs.size
+            if not total / seen < 3 * START_LOSS:  # also true of NaN
+                raise ValueError(
+                    f"training diverged: at lr={lr:g} the loss rose far above its "
+                    f"start, {START_LOSS:.2f}. Use a lower lr, or leave lr out"
+                )
+            yield done, total / seen
