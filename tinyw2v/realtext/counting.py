@@ -1,0 +1,51 @@
+"""Word vectors by counting (PPMI and SVD), as a rival for the trained ones.
+
+This is lesson 08's method. Only the most frequent words serve as columns, which keeps
+the table, and the work of the SVD, in proportion to the vocabulary.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tinyw2v import expect
+from tinyw2v.realtext.sampling import encode
+from tinyw2v.vectors import WordVectors
+
+
+def cooccurrence(corpus: np.ndarray, window_size: int, columns: int) -> np.ndarray:
+    """(V, columns): how often each word has each of the first words in its window.
+
+    As in training, a neighbour counts for 1 / distance.
+    """
+    table = np.zeros((corpus.max() + 1, columns), np.float32)
+    for distance in range(1, min(window_size + 1, len(corpus))):
+        left, right = corpus[:-distance], corpus[distance:]
+        for word, neighbour in (left, right), (right, left):
+            places = (word.astype(np.intp) * columns + neighbour)[neighbour < columns]
+            np.add.at(table.ravel(), places, np.float32(1 / distance))
+    return table
+
+
+def ppmi(table: np.ndarray) -> np.ndarray:
+    """log(count / the count that chance would give), but never below 0."""
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0) / table.sum())
+    ratio = np.divide(table, expected, out=expected, where=expected > 0)
+    return np.log(np.maximum(ratio, 1, out=ratio), out=ratio)
+
+
+def count_vectors(
+    tokens: Iterable[str],
+    *,
+    hidden_size: int = 100,
+    window_size: int = 5,
+    min_count: int = 5,
+    columns: int = 2000,
+) -> WordVectors:
+    """Vectors for the words of train_vectors, with at most `columns` numbers each."""
+    expect.counts(hidden_size=hidden_size, window_size=window_size, columns=columns)
+    corpus, words = encode(tokens, min_count)
+    table = ppmi(cooccurrence(corpus, window_size, min(columns, len(words))))
+    # The SVD's patterns are the eigenvectors of this much smaller, square table.
+    patterns = np.linalg.eigh(table.T @ table).eigenvectors[:, ::-1][:, :hidden_size]
+    return WordVectors(words, table @ patterns)  # U * S
