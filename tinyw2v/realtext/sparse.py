@@ -11,6 +11,8 @@ def add_rows(W: np.ndarray, ids: np.ndarray, rows: np.ndarray) -> None:
     """np.add.at(W, ids, rows), by way of flat arrays, where add.at is much faster."""
     if not W.flags.c_contiguous:
         raise ValueError("W must lie in memory row by row: use W.copy(), not a view")
+    if rows.shape != (wanted := (len(ids), W.shape[1])):
+        raise ValueError(f"rows must have shape {wanted}, not {rows.shape}")
     rows = np.ascontiguousarray(rows, W.dtype)
     if W.dtype == np.float32 and W.shape[1] % 2 == 0:
         # Complex numbers add as pairs of floats do, so half as many places will do.
