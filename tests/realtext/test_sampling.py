@@ -16,7 +16,7 @@ def test_encode_orders_by_count_and_drops_rare_words():
 
 
 def test_subsampling_thins_only_frequent_words():
-    counts = np.array([70_000, 2_800, 700] + [1] * 926_500)  # a million in all
+    counts = np.array([50_000, 2_000, 500] + [1] * 947_500)  # a million in all
     assert np.allclose(keep_probability(counts)[:4], [0.1, 0.5, 1, 1])
 
 
@@ -24,7 +24,7 @@ def test_subsampling_leaves_a_small_even_vocabulary_whole():
     assert (keep_probability(np.full(7, 1_000_000)) == 1).all()
 
 
-def test_noise_follows_the_counts_to_the_power_of_three_quarters():
+def test_noise_follows_a_power_of_the_counts():
     counts = np.array([81, 16, 1])
     assert np.allclose(noise_probability(counts), np.array([27, 8, 1]) / 36)
     corpus = np.repeat([0, 1, 2], 1000 * counts)

@@ -23,7 +23,7 @@ def test_a_text_the_size_of_a_novel_gives_sensible_neighbours():
     wv = train_vectors(address_words(2001, 2020), progress=False)
     groups = ["two three four five six", "iraq afghanistan", "can will must should"]
     for word, *fellows in map(str.split, groups):
-        assert {near for near, _ in wv.most_similar(word)} & set(fellows)
+        assert {near for near, _ in wv.most_similar(word, top=10)} & set(fellows)
 
 
 def test_the_seed_decides_the_vectors_and_a_generator_will_do():
@@ -56,13 +56,22 @@ def test_the_epochs_follow_the_size_of_the_text():
 )
 def test_unusual_texts_and_sizes_train(tokens, options, capsys):
     wv = train_vectors(tokens, **options)
-    assert last_loss(capsys) < 0.75 * training.START_LOSS
+    # The loss of answering "yes, one time in six" to the target and five noise words.
+    assert last_loss(capsys) < -np.log(1 / 6) - 5 * np.log(5 / 6)
     assert wv.vectors.shape == (len(set(tokens)), options.get("hidden_size", 100))
     assert wv.vectors.dtype == np.float32 and abs(wv.vectors).max() < 10
 
 
+def test_a_long_text_of_seven_words_learns(capsys):
+    wv = train_vectors(TOY * (training.LONG_TEXT // 8), epochs=1)
+    assert last_loss(capsys) < -np.log(1 / 3) - 2 * np.log(2 / 3)  # two noise words
+    assert abs(wv.vectors).max() < 10
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_the_default_rate_never_diverges(seed):
+def test_the_default_rate_never_diverges(seed, monkeypatch):
+    if seed % 2:  # the other recipe, without the wait for a long text
+        monkeypatch.setattr(training, "LONG_TEXT", 0)
     rng = np.random.default_rng(seed)
     ids = rng.zipf(rng.uniform(1.1, 3), 3000) % rng.choice([2, 7, 30, 150])
     ids = ids.repeat(rng.choice([1, 3, 20]))[:6000]

@@ -109,10 +109,16 @@ class NegativeSamplingLoss:
 class FastCBOW:
     """CBOW on runs of words, with negative sampling in place of the softmax."""
 
-    def __init__(self, W_in: np.ndarray, W_out: np.ndarray, window_size: int) -> None:
+    def __init__(
+        self,
+        W_in: np.ndarray,
+        W_out: np.ndarray,
+        window_size: int,
+        negatives: float = 5,
+    ) -> None:
         self.in_layer = SparseEmbedding(W_in)
         self.window = WindowMean(window_size)
-        self.loss_layer = NegativeSamplingLoss(W_out)
+        self.loss_layer = NegativeSamplingLoss(W_out, negatives)
         self.params = self.in_layer.params + self.loss_layer.params
         self.grads = self.in_layer.grads + self.loss_layer.grads
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from tinyw2v import expect
 
-SUBSAMPLE_ABOVE = 7e-4  # a word's share of the text
-NOISE_POWER = 0.75
+SUBSAMPLE_ABOVE = 5e-4  # a word's share of the text
 NOISE_WORDS = 64  # in a batch
 RUN_LENGTH = 32
 BATCH_WORDS = 256
@@ -52,14 +51,14 @@ def keep_probability(counts: np.ndarray) -> np.ndarray:
     return np.minimum(1, np.sqrt(frequent / counts))
 
 
-def noise_probability(counts: np.ndarray) -> np.ndarray:
+def noise_probability(counts: np.ndarray, power: float = 0.75) -> np.ndarray:
     """For each word, the chance that a draw of a noise word gives it."""
-    weights = counts**NOISE_POWER
+    weights = counts**power
     return weights / weights.sum()
 
 
 def batches(
-    corpus: np.ndarray, window_size: int, rng: np.random.Generator
+    corpus: np.ndarray, window_size: int, rng: np.random.Generator, power: float = 0.75
 ) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
     """One epoch: runs of ids (B, L), noise ids (K,) and the share of it now done."""
     counts = np.bincount(corpus)
@@ -73,7 +72,7 @@ def batches(
 
     size = max(1, BATCH_WORDS // length)
     firsts = range(0, len(runs), size)
-    chances = noise_probability(counts)
+    chances = noise_probability(counts, power)
     noise = rng.choice(len(counts), (len(firsts), NOISE_WORDS), p=chances)
     for i, first in enumerate(firsts):
         yield runs[first : first + size], noise[i], i / len(firsts)

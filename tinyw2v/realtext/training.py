@@ -1,6 +1,7 @@
 """Train word vectors on real text: CBOW with negative sampling, in NumPy alone."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,18 @@ from tinyw2v.realtext.sparse import RowAdaGrad
 from tinyw2v.vectors import WordVectors
 
 MAX_WINDOW = 100
-START_LOSS = 6 * np.log(2)  # a coin toss on the target and on five noise words
+
+
+class Recipe(NamedTuple):
+    negatives: int  # what a batch's noise words weigh together, in words
+    noise_power: float
+    out_share: float  # a word's vector is its row of W_in + out_share * W_out
+
+
+# From LONG_TEXT tokens up, the second recipe agrees better with people's ratings of
+# related words. On a novel, it draws together words that merely met by chance.
+CLASSIC, FOR_LONG_TEXT = Recipe(5, 0.75, 0), Recipe(2, 0.5, 0.5)
+LONG_TEXT = 1_000_000
 
 
 def default_epochs(size: int) -> int:
@@ -22,7 +34,7 @@ def default_epochs(size: int) -> int:
 
 def default_lr(epochs: int) -> float:
     """Many passes get shorter steps, or they would learn the text by heart."""
-    return min(0.3, 0.8 / epochs**0.5)
+    return min(0.35, 0.8 / epochs**0.5)
 
 
 def train_vectors(
@@ -48,19 +60,19 @@ def train_vectors(
     epochs = default_epochs(len(corpus)) if epochs is None else epochs
     expect.counts(epochs=epochs)
     optimizer = RowAdaGrad(default_lr(epochs) if lr is None else lr)
+    recipe = CLASSIC if len(corpus) < LONG_TEXT else FOR_LONG_TEXT
 
-    # W_in starts near 0, so that a rare word's vector holds little but what it learned.
     rng = np.random.default_rng(seed)
     shape, scale = (len(words), hidden_size), float(hidden_size) ** -0.5
-    W_in = 0.01 * scale * rng.standard_normal(shape, np.float32)
-    W_out = 0.7 * scale * rng.standard_normal(shape, np.float32)
-    model = FastCBOW(W_in, W_out, window_size)
+    W_in = 0.1 * scale * rng.standard_normal(shape, np.float32)
+    W_out = 0.5 * scale * rng.standard_normal(shape, np.float32)
+    model = FastCBOW(W_in, W_out, window_size, recipe.negatives)
 
     title = f"{len(corpus):,} tokens, {len(words):,} different, {epochs} epoch"
     with progress_bar(title + "s" * (epochs != 1), progress) as report:
-        for done, loss in fit(model, optimizer, corpus, epochs, rng):
+        for done, loss in fit(model, optimizer, corpus, epochs, recipe, rng):
             report(done, loss)
-    return WordVectors(words, W_in)
+    return WordVectors(words, W_in + recipe.out_share * W_out)
 
 
 def fit(
@@ -68,13 +80,15 @@ def fit(
     optimizer: RowAdaGrad,
     corpus: np.ndarray,
     epochs: int,
+    recipe: Recipe,
     rng: np.random.Generator,
 ) -> Iterator[tuple[float, float]]:
     """Train. After each batch, yield the share done and the epoch's loss per word."""
-    lr = optimizer.lr
+    lr, window_size = optimizer.lr, model.window.window_size
+    start_loss = (1 + recipe.negatives) * np.log(2)  # a coin toss on each question
     for epoch in range(epochs):
         total, seen = 0.0, 0
-        for runs, noise, share in batches(corpus, model.window.window_size, rng):
+        for runs, noise, share in batches(corpus, window_size, rng, recipe.noise_power):
             done = (epoch + share) / epochs
             optimizer.lr = lr * min(1, 5 * (1 - done))  # fades over the last fifth
             with np.errstate(over="ignore", invalid="ignore"):  # reported below
@@ -82,9 +96,9 @@ def fit(
                 model.backward()
                 optimizer.update(model.params, model.grads)
             seen += runs.size
-            if not total / seen < 3 * START_LOSS:  # also true of NaN
+            if not total / seen < 4 * start_loss:  # also true of NaN
                 raise ValueError(
                     f"training diverged: at lr={lr:g} the loss rose far above its "
-                    f"start, {START_LOSS:.2f}. Use a lower lr, or leave lr out"
+                    f"start, {start_loss:.2f}. Use a lower lr, or leave lr out"
                 )
             yield done, total / seen
