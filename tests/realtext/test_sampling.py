@@ -20,6 +20,11 @@ def test_subsampling_thins_only_frequent_words():
     assert np.allclose(keep_probability(counts)[:4], [0.1, 0.5, 1, 1])
 
 
+def test_a_short_text_keeps_300_uses_of_a_word_whole():
+    counts = np.array([1200, 300, 100] + [1] * 20_000)
+    assert np.allclose(keep_probability(counts)[:3], [0.5, 1, 1])
+
+
 def test_subsampling_leaves_a_small_even_vocabulary_whole():
     assert (keep_probability(np.full(7, 1_000_000)) == 1).all()
 

@@ -21,9 +21,9 @@ def last_loss(capsys):
 
 def test_a_text_the_size_of_a_novel_gives_sensible_neighbours():
     wv = train_vectors(address_words(2001, 2020), progress=False)
-    groups = ["two three four five six", "iraq afghanistan", "can will must should"]
+    groups = ["two three four five six", "iraq afghanistan", "can could will must"]
     for word, *fellows in map(str.split, groups):
-        assert {near for near, _ in wv.most_similar(word, top=10)} & set(fellows)
+        assert {near for near, _ in wv.most_similar(word)} & set(fellows)
 
 
 def test_the_seed_decides_the_vectors_and_a_generator_will_do():

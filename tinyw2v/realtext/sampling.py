@@ -9,6 +9,7 @@ import numpy as np
 from tinyw2v import expect
 
 SUBSAMPLE_ABOVE = 5e-4  # a word's share of the text
+ENOUGH_USES = 300  # a short text can spare none of a word that it has less often
 NOISE_WORDS = 64  # in a batch
 RUN_LENGTH = 32
 BATCH_WORDS = 256
@@ -47,7 +48,7 @@ def encode(tokens: Iterable[str], min_count: int = 5) -> tuple[np.ndarray, list[
 def keep_probability(counts: np.ndarray) -> np.ndarray:
     """Subsampling: for each word, the chance that one use of it stays in the text."""
     # Never below the mean count, or a small vocabulary would lose most of every word.
-    frequent = max(SUBSAMPLE_ABOVE * counts.sum(), counts.mean())
+    frequent = max(SUBSAMPLE_ABOVE * counts.sum(), counts.mean(), ENOUGH_USES)
     return np.minimum(1, np.sqrt(frequent / counts))
 
 
