@@ -13,6 +13,7 @@ dependencies:
   - pandas
   - pytest
   - regex
+  - threadpoolctl
   - tqdm
   - pip
   # pip adds the rest of pyproject.toml's list, and holds all to its lower bounds.

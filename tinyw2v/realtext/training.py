@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tinyw2v import expect
 from tinyw2v.realtext.layers import FastCBOW
@@ -69,7 +70,9 @@ def train_vectors(
     model = FastCBOW(W_in, W_out, window_size, recipe.negatives)
 
     title = f"{len(corpus):,} tokens, {len(words):,} different, {epochs} epoch"
-    with progress_bar(title + "s" * (epochs != 1), progress) as report:
+    title += "s" * (epochs != 1)
+    # These products are too small to share out: on a busy machine, threads only wait.
+    with threadpool_limits(1, "blas"), progress_bar(title, progress) as report:
         for done, loss in fit(model, optimizer, corpus, epochs, recipe, rng):
             report(done, loss)
     return WordVectors(words, W_in + recipe.out_share * W_out)
