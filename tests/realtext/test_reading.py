@@ -97,7 +97,10 @@ NOT_TEXT = [
         zipped(("mimetype", "application/epub+zip"), ("META-INF/container.xml", "")),
     ),
     ("a zip archive", zipped(("book.txt", ENGLISH))),
-    ("a compressed file", gzip.compress(ENGLISH.encode())),
+    *[
+        ("a compressed file", gzip.compress(ENGLISH.encode(), mtime=t))
+        for t in (0, 1e9)
+    ],
     *[("an image", image(kind)) for kind in ["png", "jpeg", "gif", "bmp", "tiff"]],
     ("an image", b'<?xml version="1.0"?>\n<svg width="1"></svg>'),
     ("a web page", b"\xef\xbb\xbf<!DOCTYPE html>\n<p>Hello.</p>"),

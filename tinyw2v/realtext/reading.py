@@ -30,6 +30,7 @@ KINDS = {
 }
 # Formats that have no MIME type from chardet, by their first bytes.
 STARTS = {
+    rb"\x1f\x8b": f"a compressed file. {UNPACK}",  # gzip, if it has no timestamp
     rb"\xd0\xcf\x11\xe0": f"a Word file (.doc) or another Office file. {SAVE}",
     rb"\{\\rtf": f"a rich text (RTF) file, as Word and TextEdit write. {SAVE}",
     rb"(?i)\W*(xml[^>]*>\W*)?(doctype html|(?<=<)html)[\s>]": f"a web page. {SAVE}",
