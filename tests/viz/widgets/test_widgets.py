@@ -14,6 +14,7 @@ from tinyw2v.viz.widgets.updates import descend
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 TEXT = "You say goodbye and I say hello."
+ELSEWHERE = {"TextUpload", "word_explorer"}  # these have test files of their own
 TYPED = ["window_explorer", "skip_gram_explorer", "playground"]
 
 
@@ -31,7 +32,7 @@ def shown(panel, **values):
     return repr(panel.picture) if panel.picture else panel.message.value
 
 
-@pytest.mark.parametrize("name", widgets.__all__)
+@pytest.mark.parametrize("name", sorted(set(widgets.__all__) - ELSEWHERE))
 def test_every_control_changes_the_picture(name, model, toy):
     words, contexts, target = toy
     arguments = dict.fromkeys(TYPED, [TEXT]) | {
