@@ -23,6 +23,7 @@ FIT = "trainer.fit(contexts, target, max_epoch=1, batch_size=8)"
 
 EDITS = {
     "padded_contexts": [
+        ("[*edge, *corpus, *edge]", "edge + corpus + edge", "does not join"),
         ("return contexts", "return contexts * 1.0", "must be integers"),
         ("[*edge, *corpus, *edge]", "corpus", "still dropped"),
         ("return contexts", "return np.c_[contexts, corpus]", "its own context"),
@@ -72,6 +73,7 @@ EDITS = {
         ("return dout *", "dout *= self.params[0]; return dout #", "mutated argument"),
     ],
     "shared_gradient": [
+        (USES, f"({USES}) / len(dh)", "divide by N"),
         (USES, "x2.T @ (0.5 * dh)", "Overwritten where it should sum"),
         (USES, f"({USES}) / 3", "do not average"),
         (USES, "(x0 + x1 + x2).T @ dh", "factors 0.2"),
@@ -99,6 +101,7 @@ EDITS = {
         ("sum(found)", "np.add(found[0], sum(found[1:]), out=found[0])", "mutated"),
     ],
     "weight_decay": [
+        ("W *= 1 - rate", "W -= rate", "not an amount"),
         ("W *= 1 - rate", "W = W * (1 - rate)", "Rebinding"),
         ("W *= 1 - rate", "params[i] = W * (1 - rate)", "Rebinding"),
         ("W *= 1 - rate", "W *= 1 - rate; params[i] = W.copy()", "list itself"),
@@ -145,6 +148,7 @@ EDITS = {
         ("W_out = self.params", f"W_out = {KEPT_COPIES}", "does not reach"),
     ],
     "skip_gram_pairs": [
+        ("corpus[i], corpus[j]", "i, j", "These are places"),
         ("max(i - window_size, 0)", "i - window_size", "wraps"),
         ("if j != i", "", "with itself"),
         ("range(len(corpus))", "range(1, len(corpus) - 1)", "edges are dropped"),
@@ -227,6 +231,7 @@ GUESSES = {
         ("row length", 20, "distinct word"),
     ],
     "first_loss": [
+        (None, 7, "one decimal"),
         (None, 3, "another logarithm"),
         (None, 0.001, "probability"),
         (None, 1.95, "among all"),
@@ -288,3 +293,21 @@ def test_every_known_mistake_has_a_wrong_answer_that_gets_its_message():
         for old, new, _ in WRONG[name]
     }
     assert known - given == set()
+
+
+@pytest.mark.parametrize(
+    "name, old, new, words",
+    [
+        ("weight_decay", "np.shares_memory(W, earlier)", "W in [W.copy()]", "use `is`"),
+        ("scale_layer", ".sum(axis=0)", "", "shapes do not fit"),
+        (
+            "context_gradient",
+            "np.eye(V)[target_ids]",
+            "np.r_[target_ids, 0, 0, 0, 0]",
+            "one-hot",
+        ),
+    ],
+)
+def test_a_common_numpy_error_is_explained(name, old, new, words):
+    verdict = verdict_for(name, old, new)
+    assert verdict.status == "wrong" and words in verdict.message and verdict.error

@@ -150,7 +150,17 @@ def test_a_huge_structure_is_cut_short_visibly(make):
 
 @pytest.mark.parametrize(
     "value",
-    [[], {}, None, {1, 2}, np.zeros(0), np.array(1.5), np.array([None]), object()],
+    [
+        [],
+        {},
+        None,
+        {1, 2},
+        np.zeros(0),
+        np.array(1.5),
+        np.array([None]),
+        object(),
+        {object(): np.zeros(9)},
+    ],
 )
 def test_odd_values_draw_without_an_address(value):
     diagram = draw(value=value)

@@ -136,3 +136,20 @@ def test_the_widget_shows_every_step(trainer, toy):
     assert data["image/png"].startswith(b"\x89PNG") and data["text/plain"] == repr(
         trace
     )
+
+
+def test_a_heading_never_names_a_variable_that_points_elsewhere():
+    def update(W):
+        W = W - 1
+
+    assert repr(record(update, np.zeros(1))[-1].diagram).splitlines() == [
+        "W (1,) [-1]: W",
+        "old W (1,) [0]: caller's W",
+    ]
+
+
+def test_a_plain_list_that_grows():
+    def grow(a):
+        a.append(3)
+
+    assert record(grow, [1])[-1].caption == ["The list a changed."]

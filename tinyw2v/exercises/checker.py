@@ -28,7 +28,7 @@ UNCHANGED = "after the call, unchanged"
 # Mistakes that any exercise can meet: some are ruled out before its own, some after.
 FIRST: Mistakes = {
     "A mutated argument: your code wrote into something that its caller still needs. "
-    "`+=`, `-=` and `a[...] =` write in place, so work on a copy.": lambda f: (
+    "`a -= b` and `a[...] = b` change `a` itself; `a = a - b` does not.": lambda f: (
         f.what.endswith(UNCHANGED)
     ),
     "This should be `True` or `False`.": lambda f: (
@@ -48,6 +48,14 @@ LAST: Mistakes = {
     "The shape is wrong. Write down the shape after each line, and look at each "
     "`axis=`.": lambda f: np.shape(f.actual) != np.shape(f.expected),
     "The size is right, but the sign is wrong.": lambda f: f.gave(-f.expected),
+}
+# A part of one of NumPy's errors -> what it usually means in these exercises.
+ERRORS = {
+    "truth value of an array": "`==` and `in` compare arrays number by number. To ask "
+    "whether two are the same array, use `is`.",
+    "broadcast": "Two shapes do not fit. Write down the shape after each line: is a "
+    "sum, a `keepdims=True` or a step from ids to one-hot rows missing? Comparing "
+    "arrays with `==` or `in` can fail like this too.",
 }
 UNKNOWN = "This is not a mistake that I know. Work through the case below by hand."
 
@@ -186,6 +194,7 @@ def _crashed(exercise: Exercise, error: BaseException, case: Case) -> Verdict:
     cause = type(error).__name__
     with suppress(BaseException):  # even an error's text can be the learner's code
         cause += f": {error}"
+    message += "".join(f" {advice}" for part, advice in ERRORS.items() if part in cause)
     return Verdict(
         "wrong",
         message,

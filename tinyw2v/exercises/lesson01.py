@@ -69,6 +69,10 @@ EXERCISES = [
         mistakes={
             "Ids pick rows, so they must be integers. `np.zeros` and `np.ones` make "
             "floats unless you pass `dtype=int`.": lambda f: f.what != RESULT,
+            "`corpus` is an array, so `+` adds numbers and does not join. Use "
+            "`np.concatenate`.": lambda f: (
+                np.max(f.actual) >= 2 * f.pad > f.corpus.max()
+            ),
             "Words at the edges are still dropped. Every token needs a row, so pad "
             "both ends with `window_size` ids.": lambda f: (
                 len(f.actual) < len(f.corpus)

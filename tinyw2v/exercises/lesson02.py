@@ -93,7 +93,7 @@ EXERCISES = [
             "Right for ordinary scores, but `np.exp(1000)` overflows. Subtract the "
             "maximum first.": lambda f: f.scores.min() > 100,
             "Shift each row by its own maximum. With one maximum for the batch, a "
-            "row of small scores becomes all zeros.": lambda f: (
+            "row of small scores becomes all zeros after `exp`.": lambda f: (
                 f.scores.max() > 100 and len(f.scores) > 1
             ),
             "Nearly there. This target's probability rounds to 0, and neither its "
@@ -110,6 +110,7 @@ EXERCISES = [
         why="Every word gets a probability near 1/1000, so the loss is near "
         "ln 1000 = 6.91. Neither the hidden size nor the batch size matters.",
         mistakes={
+            "Close. Give one decimal place.": lambda f: f.gave(7),
             "That is another logarithm of 1,000. The loss uses the natural "
             "one.": lambda f: f.gave(3, np.log2(1000)),
             "That is near the target's probability. The loss is minus the logarithm "

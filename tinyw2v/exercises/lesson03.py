@@ -140,6 +140,8 @@ EXERCISES = [
             "weight needs all three, added up.": lambda f: f.gave(
                 0.2 * f.x0.T @ f.dh, 0.3 * f.x1.T @ f.dh, 0.5 * f.x2.T @ f.dh
             ),
+            "Do not divide by N: the loss layer has already put the 1/N into "
+            "`dh`.": lambda f: len(f.dh) != 3 and f.gave(f.expected / len(f.dh)),
             "Add the three gradients, do not average them. The factors already make "
             "`h` a mean.": lambda f: f.gave(f.expected / 3),
             "The factors 0.2, 0.3 and 0.5 are missing. What scales a use on the way "

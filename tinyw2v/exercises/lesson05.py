@@ -110,6 +110,9 @@ EXERCISES = [
             ),
             "Leave the list itself alone: each entry must stay the array that its "
             "layer holds.": lambda f: "keeps" in f.what,
+            "`rate` is a share of each weight, not an amount to subtract.": lambda f: (
+                f.gave([W - f.rate for W in f.params])
+            ),
             "`rate` is the share to take away, so multiply by `1 - rate`.": lambda f: (
                 f.rate != 0.5 and f.gave([W * f.rate for W in f.params])
             ),

@@ -123,8 +123,10 @@ MODEL_MISTAKES: Mistakes = {
     "The gradient piles up from pass to pass. Start each `backward` from zero.": (
         lambda f: f.gave(2 * f.expected, at="a second")
     ),
-    "The gradient in `model.grads` is still all zeros. Write into the array that the "
-    "list holds, with `[...] =`.": lambda f: f.gave(0 * f.expected, at="`dW"),
+    "One gradient in `model.grads` is still all zeros. Either `backward` does not "
+    "work it out, or it does not put it into that list.": lambda f: f.gave(
+        0 * f.expected, at="`dW"
+    ),
     LOST_ID: lambda f: f.what == "`dW_in`" and has_repeats(f),
     "The gradients are right, but training does not reach the arrays that `forward` "
     "uses. `params` must hold those very arrays, not copies.": lambda f: (

@@ -65,8 +65,8 @@ EXERCISES = [
         probe=probe_pairs,
         hint="Loop over the places `i` of the text, and over the places `j` near "
         "each. Skip a `j` that is outside the text, or is `i`.",
-        why="A pair needs no full window, so skip-gram loses nothing at the edges, and "
-        "needs no padding.",
+        why="A pair needs no full window, so with these pairs nothing is lost at the "
+        "edges, and no padding is needed.",
         mistakes={
             "The text wraps around: to Python, index -1 means the last word.": (
                 lambda f: f.gave(
@@ -84,6 +84,14 @@ EXERCISES = [
             "before its end.": lambda f: f.gave(
                 pairs_where(f, lambda i, j: near(f, i, j) and j < i),
                 pairs_where(f, lambda i, j: near(f, i, j) and j > i),
+            ),
+            "These are places. Return the ids that stand there.": lambda f: f.gave(
+                sorted(
+                    map(
+                        list,
+                        skip_gram_pairs(np.arange(len(f.corpus)), f.window_size),
+                    )
+                )
             ),
             "A pair that occurs twice is two examples. Keep both.": lambda f: f.gave(
                 np.unique(f.expected, axis=0)

@@ -64,8 +64,9 @@ TWO_SIDES_MISTAKES: Mistakes = {
     "learns on its own. Hand both layers the very same array.": lambda f: f.gave(
         3, at="the number"
     ),
-    "Overwritten where it should sum: one side's words get no gradient. A layer "
-    "remembers only its last input, and has room for one gradient.": lambda f: (
+    "Overwritten where it should sum, or never listed: one side's words get no "
+    "gradient. A layer remembers only its last input, so each side needs its own, and "
+    "both must be in `params` and `grads`.": lambda f: (
         f.what == "`dW_in`"
         and sum(np.any(np.take(f.actual, side, 0)) for side in f.contexts.T) == 1
     ),
@@ -190,8 +191,8 @@ EXERCISES = [
         cases=window_one,
         probe=probe_model,
         hint="`check_gradients` says which weight is off. Then send one example "
-        "forward, and `record` the backward pass. Two context words should mean two "
-        "writes to the gradient. Which of its rows end up filled?",
+        "forward and backward, and print `model.grads[0]`. Two different context "
+        "words should fill two rows. How many are filled?",
         why="One layer served both sides. It forgot the left word when it saw the "
         "right one, and its second `backward` overwrote the first. Share the weight, "
         "but give each use a layer of its own.",
@@ -208,7 +209,7 @@ EXERCISES = [
         "the final weights many times over, so the vectors seemed never to move.",
         mistakes={
             "A view where a copy was due: the history still shares the model's "
-            "memory, so it changes whenever the model does.": lambda f: (
+            "memory. The check added 1 to `W_in` afterwards.": lambda f: (
                 f.what == RESULT and np.allclose(f.actual[-1], f.expected[-1] + 1)
             ),
             "Every entry holds the same numbers. Make a new copy in each epoch, inside "

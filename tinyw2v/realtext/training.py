@@ -69,7 +69,7 @@ def train_vectors(
     W_out = 0.5 * scale * rng.standard_normal(shape, np.float32)
     model = FastCBOW(W_in, W_out, window_size, recipe.negatives)
 
-    title = f"{len(corpus):,} tokens, {len(words):,} different, {epochs} epoch"
+    title = f"kept {len(corpus):,} tokens of {len(words):,} words; {epochs} epoch"
     title += "s" * (epochs != 1)
     # These products are too small to share out: on a busy machine, threads only wait.
     with threadpool_limits(1, "blas"), progress_bar(title, progress) as report:

@@ -69,6 +69,7 @@ class _Recorder:
         self.contents: dict[int, bytes] = {}
         self.names: dict[int, str] = {}
         self.order: dict[str, None] = {}  # of the variables, as they first appeared
+        self.arguments: dict[str, Any] = {}
         self.lines_run = 0
         self.top_line_shown = False
 
@@ -80,6 +81,7 @@ class _Recorder:
         self.frames.append(frame)
         self.stack.append(statement_at(frame.f_code, frame.f_lineno))
         if len(self.frames) == 1:
+            self.arguments = dict(frame.f_locals)
             self._look(always=True)
         return self.on_line
 
@@ -120,6 +122,10 @@ class _Recorder:
             if walk({name: value})[0].leads_to_array
         }
         variables = {**self.watch, **used, **top.f_locals}
+        for name, given in self.arguments.items():  # a rebound one stays in sight
+            rebound = variables.get(name) is not given and name not in self.hide
+            if rebound and isinstance(given, np.ndarray):
+                variables[f"caller's {name}"] = given
         self.order |= dict.fromkeys(variables)
         return {
             name: variables[name]

@@ -18,6 +18,7 @@ from tinyw2v.viz.walker import MAX_ITEMS, Found, walk
 MAX_ARRAYS = 20
 MAX_BOXES = 20
 MAX_VALUES = (4, 5)  # rows and columns up to which an array shows its values
+MAX_ROW_TEXT = 24  # characters in a row of them; more would widen every box
 NAMES = 0  # the key of the box of variables
 
 
@@ -179,7 +180,7 @@ def _plain(value: Any) -> str:
         return f"{value:z.4g}"
     if isinstance(value, int | complex | np.number | np.bool | None):
         return str(value)
-    return repr(str(value)) if isinstance(value, str) else type(value).__name__
+    return repr(str(value[:60])) if isinstance(value, str) else type(value).__name__
 
 
 def _values(array: np.ndarray) -> list[list[str]]:
@@ -187,24 +188,27 @@ def _values(array: np.ndarray) -> list[list[str]]:
     fits = table.ndim == 2 and all(np.less_equal(table.shape, MAX_VALUES))
     if not fits or not 0 < table.size <= 12:
         return []
-    return [[_plain(value) for value in row] for row in table]
+    cells = [[_plain(value) for value in row] for row in table]
+    return cells if all(len("".join(row)) <= MAX_ROW_TEXT for row in cells) else []
 
 
 def _name_arrays(scene: Scene, names: Mapping[int, str]) -> None:
-    taken = set(names.values())
+    """An array keeps its name, unless that has become the path to another array."""
     variables = scene.boxes[NAMES].rows if NAMES in scene.boxes else {}
-    for key, array in scene.arrays.items():
+    leads_to = {path: key for key, a in scene.arrays.items() for path in a.paths}
+    taken = set()
+    for key in sorted(scene.arrays, key=lambda key: key not in names):
+        array = scene.arrays[key]
+        base = array.paths[0]
         if key in names:
-            array.name = names[key]
-        else:
-            base = array.paths[0]
-            if base not in variables:
-                base = _name_from_layers(array.paths) or base
-            array.name, copy = base, 1
-            while array.name in taken:
-                copy += 1
-                array.name = f"{base} #{copy}"
-            taken.add(array.name)
+            base = "old " * (leads_to.get(names[key], key) != key) + names[key]
+        elif base not in variables:
+            base = _name_from_layers(array.paths) or base
+        array.name, copy = base, 1
+        while array.name in taken:
+            copy += 1
+            array.name = f"{base} #{copy}"
+        taken.add(array.name)
         array.paths.sort(key=lambda path: not _name_from_layers([path]))
 
 

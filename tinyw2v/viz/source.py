@@ -26,6 +26,11 @@ def show_source(*objects: Any) -> Source:
     """The code of these functions, methods or classes, one after the other."""
     parts = []
     for obj in objects:
+        if inspect.isclass(obj) and obj.__module__ == "__main__":
+            raise TypeError(
+                "Python keeps no source for a class that was typed in a cell. "
+                f"Name one of its methods: show_source({obj.__name__}.some_method)"
+            )
         code = textwrap.dedent(inspect.getsource(obj)).strip()
         owner = getattr(obj, "__qualname__", "").rpartition(".")[0]
         parts.append(f"# in class {owner}\n{code}" if owner.isidentifier() else code)

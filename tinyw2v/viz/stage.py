@@ -1,14 +1,16 @@
 """Turn scenes into diagrams: arrays in the middle, layers left, flat lists right."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 import graphviz
 
 from tinyw2v.viz.diagram import Diagram
 from tinyw2v.viz.labels import FONT, array_label, box_label, notes
-from tinyw2v.viz.layout import Layout
+from tinyw2v.viz.layout import Arrow, Layout
 from tinyw2v.viz.scene import Box, Scene, take_scene
 
 # (fill, arrow), one for each of MAX_ARRAYS. The first few, which most diagrams get by
@@ -37,8 +39,10 @@ COLOURS = [
 ]
 
 
-def draw(**named_objects: Any) -> Diagram:
+def draw(*unnamed: Any, **named_objects: Any) -> Diagram:
     """Show which arrays these objects hold, and which of them share memory."""
+    if unnamed:
+        raise TypeError("draw needs a name for each object, as in draw(W=W)")
     return Stage([take_scene(named_objects)]).diagram(0)
 
 
@@ -49,44 +53,35 @@ class Stage:
         self.scenes = scenes
         self.nodes = list(_assign_nodes(scenes))  # for each scene: key -> node
         self.boxes: dict[str, Box] = {}  # with every row and note that each ever has
-        labels: dict[str, str] = {}
-        arrows: dict[tuple[str, int, str], None] = {}
-        views: dict[tuple[str, str], None] = {}
+        self.labels: dict[str, str] = {}  # the longest that each array ever has
+        self.arrows: dict[Arrow, None] = {}  # ordered sets, as all must be repeatable
+        self.views: dict[tuple[str, str], None] = {}
         for scene, node in zip(scenes, self.nodes, strict=True):
-            for key, box in scene.boxes.items():
-                rows = list(self._grow(node[key], box).rows)
-                for row, held in box.rows.items():
-                    if isinstance(held, int):
-                        arrows[node[key], rows.index(row), node[held]] = None
-            for key, array in scene.arrays.items():
-                label = array_label(array, scene.view_note(array))
-                labels[node[key]] = max(labels.get(node[key], ""), label, key=len)
-                views |= {(node[key], node[owner]): None for owner in array.owners}
+            self._add(scene, node)
 
-        # Arrays stand as the layers hold them, then the variables, then the lists.
-        sharing = {b for b, _, a in arrows for c, _, d in arrows if a == d and b != c}
-        rank = {
-            name: (not box.on_left, not box.kind, name not in sharing, i)
-            for i, (name, box) in enumerate(self.boxes.items())
-        }
-        order = [a for _, _, a in sorted(arrows, key=lambda a: (rank[a[0]], a[1]))]
-        middle = {name: labels[name] for name in order}
-        left = self._left_column(sharing)
-        owned = [name for name in middle if name not in dict(list(views))]
-        self.colours = {
-            name: COLOURS[(owned + order).index(name) % len(COLOURS)] for name in middle
-        }
-        for view, owner in views:
-            self.colours[view] = self.colours[owner]
-
+        holders = Counter(array for _, array in {(b, a) for b, _, a in self.arrows})
+        sharing = {box for box, _, array in self.arrows if holders[array] > 1}
+        middle, left = self._middle_column(sharing), self._left_column(sharing)
+        self.colours = self._colours(middle)
         full = {n: box_label(b, notes(b), list(b.rows)) for n, b in self.boxes.items()}
         self.layout = Layout(
             {name: label for name, label in full.items() if name in left},
-            middle,
+            {name: self.labels[name] for name in middle},
             {name: label for name, label in full.items() if name not in left},
-            list(arrows),
-            list(views),
+            list(self.arrows),
+            list(self.views),
         )
+
+    def _add(self, scene: Scene, node: dict[int, str]) -> None:
+        for key, box in scene.boxes.items():
+            rows = list(self._grow(node[key], box).rows)
+            for row, held in box.rows.items():
+                if isinstance(held, int):
+                    self.arrows[node[key], rows.index(row), node[held]] = None
+        for key, array in scene.arrays.items():
+            name, label = node[key], array_label(array, scene.view_note(array))
+            self.labels[name] = max(self.labels.get(name, ""), label, key=len)
+            self.views |= {(name, node[owner]): None for owner in array.owners}
 
     def _grow(self, name: str, box: Box) -> Box:
         """Make room in a node for all that this box shows."""
@@ -100,6 +95,24 @@ class Stage:
             text = "" if isinstance(held, int) else held
             full.rows[row] = max(str(full.rows.get(row, "")), text, key=len)
         return full
+
+    def _middle_column(self, sharing: set[str]) -> list[str]:
+        """Arrays stand as the layers hold them, then the variables, then the lists."""
+        rank = {
+            name: (not box.on_left, not box.kind, name not in sharing, i)
+            for i, (name, box) in enumerate(self.boxes.items())
+        }
+        arrows = sorted(self.arrows, key=lambda arrow: (rank[arrow[0]], arrow[1]))
+        return list(dict.fromkeys(array for _, _, array in arrows))
+
+    def _colours(self, arrays: list[str]) -> dict[str, tuple[str, str]]:
+        """A colour for each block of memory: a view takes that of its owner."""
+        views = {view for view, _ in self.views}
+        owners_first = sorted(arrays, key=views.__contains__)
+        colours = dict(zip(owners_first, cycle(COLOURS)))
+        for view, owner in self.views:
+            colours[view] = colours[owner]
+        return colours
 
     def _left_column(self, sharing: set[str]) -> set[str]:
         left = {name for name, box in self.boxes.items() if box.on_left}

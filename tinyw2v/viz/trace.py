@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any
 
 from tinyw2v.viz.diagram import Diagram
-from tinyw2v.viz.scene import Scene
+from tinyw2v.viz.scene import Box, Scene
 from tinyw2v.viz.stage import Stage
 
 
@@ -137,7 +137,14 @@ def _caption(before: Scene, now: Scene, written: list[int]) -> list[str]:
         was = before.boxes.get(key)
         if not was and box.kind in ("list", "dict"):
             sentences.insert(0, f"New {box.kind} {box.title}.")
+        if was and box.kind in ("list", "dict") and _texts(was) != _texts(box):
+            sentences.append(f"The {box.kind} {box.title} changed.")
         known = [was.title, *was.aliases] if was else [box.title]
         if names := [name for name in [box.title, *box.aliases] if name not in known]:
             sentences.append(f"{known[0]} and {', '.join(names)} are one {box.kind}.")
     return sentences or ["No array changed."]
+
+
+def _texts(box: Box) -> dict[str, str]:
+    """The rows that hold no array."""
+    return {row: held for row, held in box.rows.items() if isinstance(held, str)}

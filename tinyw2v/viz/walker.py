@@ -1,6 +1,7 @@
 """Walk live objects and note what each one holds."""
 
 import inspect
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -75,7 +76,8 @@ def _can_hold(value: Any) -> bool:
 def _contents(obj: Any) -> tuple[Iterator[tuple[str, Any]], int]:
     """The (label, value) pairs of an object, and how many there are."""
     if isinstance(obj, Mapping):
-        return ((f"[{key!r}]", value) for key, value in obj.items()), len(obj)
+        items = enumerate(obj.items())
+        return ((_key_label(key, i), value) for i, (key, value) in items), len(obj)
     if isinstance(obj, COLLECTIONS):
         return ((f"[{i}]", value) for i, value in enumerate(obj)), len(obj)
     classes = type(obj).__mro__
@@ -88,3 +90,8 @@ def _contents(obj: Any) -> tuple[Iterator[tuple[str, Any]], int]:
     ours = any(cls.__module__.startswith("tinyw2v.") for cls in classes)
     pairs = [(f".{k}", v) for k, v in attributes.items() if not (ours and k[0] == "_")]
     return iter(pairs), len(pairs)
+
+
+def _key_label(key: Any, position: int) -> str:
+    """A key as typed. An address differs from run to run, so its position stands in."""
+    return "[" + re.sub(r" at 0x[0-9a-fA-F]+>", f" #{position}>", repr(key)) + "]"

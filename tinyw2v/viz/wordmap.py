@@ -52,6 +52,9 @@ def draw_words(
         overlap = half + others[:, 2:] - abs(centres[:, None] - others[:, :2])
         cost = np.clip(overlap, 0, None).prod(axis=2).sum(axis=1)
         cost += 1e6 * (abs(centres - corner - size / 2) + half > size / 2).any(axis=1)
+        # A label that touches another word's dot would be read as that dot's.
+        apart = spots[np.hypot(*(spots - spot).T) > 6]
+        cost += 20 * (abs(centres[:, None] - apart) < half + 11).all(axis=2).sum(axis=1)
         best = cost.argmin()
         taken.append(np.concatenate([centres[best], half]))
         labels.append((centres[best], label, face))

@@ -30,13 +30,14 @@ def forward_explorer(model: SimpleCBOW, words: Sequence[str]) -> Panel:
 
     def render(left: int, right: int, target: int) -> Picture:
         limit = np.abs(W_in).max()
+        digits = 1 if limit > 0.5 else 2  # a new model's numbers are tiny
         h = (W_in[left] + W_in[right]) / 2
         scores = h @ W_out
         p, loss = softmax(scores), -log_softmax(scores)[target]
-        table = Matrix("W_in", W_in, words, marked=[left, right], digits=1)
-        pair = Matrix("the two rows", W_in[[left, right]], digits=1, limit=limit)
-        mean = Matrix("h, their mean", h, digits=1, limit=limit)
-        column = Matrix("scores", scores[:, None], words, digits=1)
+        table = Matrix("W_in", W_in, words, marked=[left, right], digits=digits)
+        pair = Matrix("the two rows", W_in[[left, right]], digits=digits, limit=limit)
+        mean = Matrix("h, their mean", h, digits=digits, limit=limit)
+        column = Matrix("scores", scores[:, None], words, digits=digits)
         x1 = 8 + table.width + 44
         x2 = x1 + max(pair.width, mean.width) + 74
         x3 = x2 + column.width + 14
@@ -90,15 +91,21 @@ def backward_explorer(
         g0, g1 = model.in_layer0.grads[0], model.in_layer1.grads[0]
         limit = max(np.abs(g).max() for g in (g0, g1, g0 + g1))
         left, right = (set(ids) for ids in contexts[example].argmax(2).T)
+        digits = 2
+        if len(example) > 1:  # nearly every row is in use, and each share is smaller
+            left, right, digits = set(), set(), 3
         rows = [words[i] for i in target[example].argmax(1)]
         upper = [
             Matrix("dscores, a row for each target", dscores, rows, words),
             Matrix("dh", dh),
         ]
         lower = [
-            Matrix("in_layer0.grads[0]", g0, words, marked=left, limit=limit),
-            Matrix("in_layer1.grads[0]", g1, words, marked=right, limit=limit),
-            Matrix("their sum", g0 + g1, words, marked=left | right, limit=limit),
+            Matrix(title, grad, words, marked=marked, limit=limit, digits=digits)
+            for title, grad, marked in [
+                ("in_layer0.grads[0]", g0, left),
+                ("in_layer1.grads[0]", g1, right),
+                ("their sum", g0 + g1, left | right),
+            ]
         ]
         y0 = 34 + upper[0].top
         y1 = y0 + upper[0].height + 40

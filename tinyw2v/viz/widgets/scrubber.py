@@ -90,7 +90,9 @@ def playground(text: str) -> Panel:
 def _picture(run: Run, epoch: int) -> Picture:
     digits = 1 if len(run.words) <= 10 else None
     matrices = [
-        Matrix(title, W[epoch], (), run.words, digits=digits, limit=np.abs(W).max())
+        Matrix(
+            title, W[epoch], (), run.words, digits=digits, limit=max(abs(W).max(), 1)
+        )
         for title, W in [("W_in, on its side", run.W_in.mT), ("W_out", run.W_out)]
     ]
     top = 290 + matrices[0].top
@@ -106,7 +108,7 @@ def _picture(run: Run, epoch: int) -> Picture:
     chart.level(run.floor, f"floor {run.floor:.3f}")
     sheet.dot(*chart.at(epoch, loss), BLUE)
     sheet.text(410, 16, "the rows of W_in, flattened to a plane", face="bold")
-    extent = run.points.reshape(-1, 2)
+    extent = np.vstack([*run.points, [-1, -1], [1, 1]])  # no zoom on mere noise
     draw_words(sheet, (410, 30, 392, 245), run.words, run.points[epoch], extent=extent)
     matrices[0].draw(sheet, 8, top)
     matrices[1].draw(sheet, max(410, matrices[0].width + 20), top)

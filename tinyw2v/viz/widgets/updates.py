@@ -51,14 +51,14 @@ def step_explorer() -> Panel:
         sheet.text(
             8,
             48,
-            f"Merged, gradient {total}: step {merged:+z.2f}",
+            f"Merged, sum {total}: step {merged:+z.2f}",
             face="bold",
             colour=BLUE,
         )
         move(0, merged, 48, BLUE, 4)
         for i, gradient in enumerate(gradients):
             y = 96 + 26 * i
-            sheet.text(8, y, f"use {i}, gradient {gradient}: step {parts[i]:+z.2f}")
+            sheet.text(8, y, f"gradient {i} is {gradient}: step {parts[i]:+z.2f}")
             move(stops[i], stops[i + 1], y, GREY, 1.5)
         sheet.text(
             8,
@@ -136,15 +136,11 @@ def bowls_explorer() -> Panel:
             x, y = left.at(end, np.add(*bowls(end)))
             sheet.dot(x, y, colour, 8 - 3 * i)
             sheet.text(
-                x + 8 * i,
-                y + 18 - 40 * i,
-                name,
-                0.5 - 0.3 * i,
-                face="bold",
-                colour=colour,
+                x, y - 22 - 16 * i, name, 0.5 - i / 2, face="bold", colour=colour
             )
-            ends.append(f"{name} (the {['thick', 'thin'][i]} line) ends at {end:z.2f}")
-            sheet.text(34 + 406 * i, 14, ends[-1], size=14, colour=colour)
+            ends.append(f"{name} ends at {end:z.2f}")
+            sheet.line([(440 + 185 * i, 14), (458 + 185 * i, 14)], colour, 5 - 3 * i)
+            sheet.text(464 + 185 * i, 14, ends[-1], colour=colour)
         return sheet.finish("; ".join(ends))
 
     start = widgets.FloatSlider(-0.8, min=-1.5, max=1.5, step=0.1, description="start")

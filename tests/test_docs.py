@@ -1,0 +1,49 @@
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from tinyw2v.realtext.corpus import address_text
+
+ROOT = Path(__file__).parents[1]
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reference.md", "docs/files.md"])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("my_book.txt").write_text(address_text(1790, 1793), encoding="utf-8")
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", read(page), re.DOTALL):
+        exec(block, names)
+    assert len(names["wv"]) > 5
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?(.*?)\)", read(page)):
+        target = page.parent / (file or page.name)
+        assert target.is_file(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", read(target).lower(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings
+            ]
+
+
+def test_the_readme_and_the_guide_have_every_lesson():
+    for lesson in ROOT.glob("notebooks/*.ipynb"):
+        assert f"(notebooks/{lesson.name})" in read("README.md")
+        assert f"### {lesson.name[:2]} · " in read("docs/teaching.md")
+
+
+@pytest.mark.parametrize("part", ["", ".viz", ".viz.widgets"])
+def test_the_reference_has_every_public_name(part):
+    for name in import_module(f"tinyw2v{part}").__all__:
+        assert re.search(rf"[`(]{name}\(", read("docs/reference.md")), name
