@@ -100,4 +100,4 @@ def test_a_lesson_alone_catches_a_fault(file, right, wrong, lesson, tmp_path):
         capture_output=True,
     )
     assert re.search(rb"1 failed, \d+ passed", run.stdout), run.stdout
-    assert re.search(rb"mismatch 'text/plain'|AssertionError", run.stdout)
+    assert re.search(rb"mismatch 'text/(plain|html)'|AssertionError", run.stdout)
