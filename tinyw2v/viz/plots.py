@@ -21,12 +21,11 @@ def plot_lines(
     *,
     x: ArrayLike | None = None,
     levels: Mapping[str, float] = {},
-    log: bool = False,
     dots: bool = False,
 ) -> Picture:
     """One curve for each name, or several if its values are a list of curves.
 
-    `levels` are named horizontal lines. `log` makes the y axis logarithmic.
+    `levels` are named horizontal lines. `dots` draws markers in place of lines.
     """
     figure = new_figure(7.5, 3.1)
     ax = figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
@@ -48,10 +47,6 @@ def plot_lines(
             va="center",
             transform=ax.get_yaxis_transform(),
         )
-    if log:
-        ax.set_yscale("log")
-        ax.yaxis.set_major_formatter("{x:g}")
-        ax.yaxis.set_minor_formatter("")
     if dots and np.asarray(xs).dtype.kind == "i":
         ax.locator_params(axis="x", integer=True)
     if len(curves) > 1:
