@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tinyw2v.text import convert_one_hot, create_contexts_target
-from tinyw2v.viz.matrices import Matrix
+from tinyw2v.viz.matrices import ROW, Matrix
 from tinyw2v.viz.picture import Picture
 from tinyw2v.viz.sheet import WIDTH, Sheet, shorten, text_width
 from tinyw2v.viz.style import BLUE, GREY, ORANGE, PALE_BLUE, PALE_GREY, PALE_ORANGE
@@ -93,12 +93,12 @@ def _as_one_hot(window: Window) -> Picture:
         window.words,
         marked=[len(ids) - 1],
     )
-    sheet, y = window.start_sheet(one_hot.top + 21 * (2 * window.size + 1) + 44)
+    sheet, y = window.start_sheet(one_hot.top + ROW * (2 * window.size + 1) + 44)
     if window.is_example:
         sheet.text(8, y, f"Example {window.index + 1} of {window.count}", face="bold")
         top = y + 16 + one_hot.top
         for row, (role, i) in enumerate(zip(roles, ids, strict=True)):
-            sheet.text(8, top + 21 * row + 10, f"{role}, id {i}", size=12, colour=GREY)
+            sheet.text(8, top + ROW * row + 10, f"{role}, id {i}", size=12, colour=GREY)
         one_hot.draw(sheet, 100, top)
     return sheet.finish(str(window))
 
