@@ -11,6 +11,9 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+import zmq
+from jupyter_client import BlockingKernelClient
+from zmq.utils.monitor import recv_monitor_message
 
 from tinyw2v.cli.lessons import shipped_notebooks
 from tinyw2v.cli.server import harmless_settings
@@ -20,7 +23,7 @@ FIRST = "00_start_here.ipynb"
 
 
 @contextmanager
-def running(home, *options):
+def running(home, *options, stdin=subprocess.DEVNULL):
     """A real server: its process and the address that it prints."""
     env = os.environ | {
         "JUPYTER_CONFIG_DIR": str(home),
@@ -35,7 +38,7 @@ def running(home, *options):
         process = subprocess.Popen(
             [*command, "授業 1", "--no-browser", *options],
             env=env,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=file,
             stderr=file,
         )
@@ -53,8 +56,8 @@ def running(home, *options):
         process.wait()
 
 
-def get(url):
-    with build_opener(ProxyHandler({})).open(url, timeout=60) as response:
+def get(url, data=None):
+    with build_opener(ProxyHandler({})).open(url, data, timeout=60) as response:
         return json.load(response)
 
 
@@ -147,12 +150,66 @@ def test_a_token_on_the_command_line_counts(app, tmp_path):
         refusal.value.close()
 
 
+@contextmanager
+def new_kernel(home, address, token):
+    """A client that has the key of a kernel which the server has started."""
+    url = address.replace(f"lab/tree/{FIRST}", f"api/kernels?token={token}")
+    client = BlockingKernelClient()
+    client.load_connection_file(home / f"runtime/kernel-{get(url, b'{}')['id']}.json")
+    client.start_channels(hb=False)  # a slow start would count as a dead kernel
+    try:
+        client.wait_for_ready(timeout=60)
+        yield client
+    finally:
+        client.stop_channels()
+
+
+def printed(client, code):
+    heard = []
+    client.execute_interactive(code, output_hook=heard.append, timeout=60)
+    return "".join(message["content"].get("text", "") for message in heard)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl-C to a whole console")
-def test_ctrl_c_ends_the_server_cleanly(tmp_path):
-    with running(tmp_path, "--port=0") as (process, address, _):
-        assert "version" in get(address.replace(f"lab/tree/{FIRST}", "api"))
+def test_one_ctrl_c_only_asks_and_two_end_the_server_cleanly(tmp_path):
+    def wait_for(words, times):
+        deadline = time.monotonic() + 60
+        while (tmp_path / "log").read_bytes().count(words) < times:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    keyboard, terminal = os.openpty()
+    with running(tmp_path, "--port=0", stdin=terminal) as (process, *login):
+        with new_kernel(tmp_path, *login) as kernel:
+            printed(kernel, "work = 42")
+            os.write(keyboard, b"n\n")
+            process.send_signal(signal.SIGINT)
+            wait_for(b"resuming", 1)
+            assert printed(kernel, "print(work)") == "42\n"
+        assert "version" in get(login[0].replace(f"lab/tree/{FIRST}", "api"))
+        process.send_signal(signal.SIGINT)
+        wait_for(b"Shut down this Jupyter server", 2)
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == 0
-    said = (tmp_path / "log").read_text(errors="replace")
-    assert "Ctrl-C" in said and "confirmation" not in said and "Traceback" not in said
+    os.close(keyboard)
+    os.close(terminal)
     assert not list((tmp_path / "runtime").glob("jpserver-*"))
+    assert b"Traceback" not in (tmp_path / "log").read_bytes()
+
+
+def test_a_listener_without_the_key_hears_nothing_of_a_kernel(tmp_path):
+    with (
+        running(tmp_path, "--port=0") as (_, *login),
+        new_kernel(tmp_path, *login) as kernel,
+        zmq.Context.instance().socket(zmq.SUB) as listener,
+    ):
+        events = zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED
+        with listener.get_monitor_socket(events) as monitor:
+            listener.subscribe(b"")
+            listener.connect(f"tcp://127.0.0.1:{kernel.iopub_port}")
+            assert monitor.poll(60_000)
+            assert recv_monitor_message(monitor)["event"] == zmq.EVENT_DISCONNECTED
+            listener.disable_monitor()
+        assert printed(kernel, "print('my secret')") == "my secret\n"
+        assert not listener.poll(0)
+    assert b"encryption" not in (tmp_path / "log").read_bytes()

@@ -1,7 +1,6 @@
 """JupyterLab on the lessons, private whatever Jupyter's configuration files say."""
 
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -51,6 +50,8 @@ def launch(folder: Path, options: list[str], config_file: str = "") -> None:
     config.ServerApp.root_dir = str(folder)
     config.ServerApp.ip = "127.0.0.1"
     config.ServerApp.allow_root = True
+    # Without this, any account of the machine can read what a kernel sends.
+    config.MappingKernelManager.transport_encryption = "auto"
     config.ServerApp.tornado_settings = {"page_config_hook": without_news}
     config.LabApp.default_url = f"/lab/tree/{shipped_lessons()[0].name}"
     # The learner's theme and open tabs, which JUPYTER_NO_CONFIG would hide as well.
@@ -66,11 +67,6 @@ def launch(folder: Path, options: list[str], config_file: str = "") -> None:
     server = LabApp.initialize_server(argv=options, config=config)
     del os.environ["JUPYTER_NO_CONFIG"]
     server.identity_provider.token_generated = True  # print the address in full
-    # Jupyter announces that Ctrl-C will ask for confirmation, but on Windows it does
-    # not ask. Here one Ctrl-C stops the server on every system, and we say so.
-    signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
-    server.log.addFilter(lambda record: "skip confirmation" not in str(record.msg))
     # server.start() would print the address before the loop has begun to listen.
     server.io_loop.add_callback(server.start_app)
-    server.io_loop.add_callback(print, "To stop: save your work, then Ctrl-C here.")
     server.start_ioloop()
