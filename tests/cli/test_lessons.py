@@ -3,6 +3,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_server.services.contents.filemanager import FileContentsManager
+from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_output
 
 from tinyw2v.cli import lessons
@@ -76,6 +78,21 @@ def test_a_corrupt_lesson_is_kept_and_named(content, folder, capsys):
     main(["--no-launch"])
     assert (folder / FIRST).read_bytes() == content
     assert f"{FIRST} cannot be read" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("kept", [0, 100], ids=["empty", "cut off"])
+def test_after_a_kill_during_a_save_the_advice_restores_the_work(kept, folder, capsys):
+    notebook = nbformat.read(folder / FIRST, as_version=4)
+    notebook.cells[0].source = "My work."
+    nbformat.write(notebook, folder / f".~{FIRST}")
+    (folder / FIRST).write_bytes((folder / f".~{FIRST}").read_bytes()[:kept])
+    main(["--no-launch"])
+    said = capsys.readouterr().out
+    assert "Open it in JupyterLab" in said and "rename" not in said
+    jupyter = FileContentsManager(root_dir=str(folder))
+    jupyter.notary = NotebookNotary(db_file=":memory:", secret=b"test")
+    assert jupyter.get(FIRST)["content"].cells[0].source == "My work."
+    assert nbformat.read(folder / FIRST, as_version=4).cells[0].source == "My work."
 
 
 def test_a_deleted_lesson_comes_back(folder, capsys):

@@ -100,7 +100,11 @@ def copy_lessons(folder: Path) -> None:
     print(f"Your lessons are in {folder} ({len(copied)} of {len(shipped)} copied now).")
     for path in shipped:
         if read_cells(folder / path.name) is None:
-            print(f"{path.name} cannot be read. For a fresh copy, rename it.")
+            backup = folder / f".~{path.name}"  # Jupyter keeps this while it saves
+            advice = "For a fresh copy, rename it."
+            if backup.exists():  # the first save of a fresh copy would delete it
+                advice = f"Open it in JupyterLab, which restores it from {backup.name}."
+            print(f"{path.name} cannot be read. {advice}")
         elif _edition(path).encode() not in (folder / path.name).read_bytes():
             old.append(path.name[:2] if path.match(NUMBERED) else path.stem)
     if old:
