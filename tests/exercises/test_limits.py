@@ -4,7 +4,9 @@ import itertools
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import numpy as np
 import psutil
@@ -168,3 +170,73 @@ def answer(W_in, contexts):
 assert check("hidden_vectors", answer)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "time.sleep(0.1); table = b'x' * 30_000_000; time.sleep(0.1)",
+        "time.sleep(0.1); table = b'x' * 30_000_000",
+        "table = b'x' * 30_000_000",
+        "end = time.process_time() + 0.4\nwhile time.process_time() < end: pass",
+    ],
+    ids=["memory midway", "memory at its end", "memory at once", "time"],
+)
+def test_an_import_is_never_stopped(module, short_limit, tmp_path, monkeypatch):
+    """Like PyTorch's CUDA build, these pass a limit before they import anything."""
+    monkeypatch.setattr(limits, "NEW_BYTES", 20e6)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "heavy.py").write_text(f"import time\n{module}\n")
+
+    def answer(W_in, contexts):
+        import heavy  # noqa: F401
+
+        time.sleep(0.03)  # the watcher gets a turn after the import too
+        return W_in[contexts].mean(axis=1)
+
+    assert check("hidden_vectors", answer)
+    del sys.modules["heavy"]
+
+
+def test_a_loop_is_stopped_although_it_has_an_import_statement(short_limit):
+    def answer(*args):
+        while True:
+            from numpy import dot  # noqa: F401
+
+    assert "was stopped" in check("snapshot", answer).message
+
+
+def test_a_loop_is_stopped_in_a_check_that_an_import_runs(
+    short_limit, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "my_answers.py").write_text(
+        "from tinyw2v.exercises import check\n"
+        "def spins(params):\n    while True: pass\n"
+        "verdict = check('snapshot', spins)"
+    )
+    assert "was stopped" in import_module("my_answers").verdict.message
+
+
+def test_the_watchers_own_time_does_not_count(short_limit, monkeypatch):
+    """As in a pause in the debugger, the answer waits while the watcher works."""
+    looks = threading.Semaphore(0)
+
+    def costly_look():
+        end = time.thread_time() + 0.04
+        while time.thread_time() < end:
+            pass
+        looks.release()
+        return 0
+
+    def waits():
+        for _ in range(8):
+            looks.acquire()
+        yield "finished"
+
+    monkeypatch.setattr(limits, "resident_bytes", costly_look)
+    before = set(threading.enumerate())
+    limits.limit(generator := waits())
+    assert list(generator) == ["finished"]
+    for watcher in set(threading.enumerate()) - before:
+        watcher.join()

@@ -31,22 +31,37 @@ def resident_bytes() -> int:
     return int(text.value.split()[1]) * mmap.PAGESIZE
 
 
-def limit(generator: Any) -> None:
-    """Until the generator ends, raise Endless in it whenever it has used too much."""
-    thread = ctypes.c_ulong(threading.get_ident())
+def is_importing(thread: int, generator: Any) -> bool:
+    """True if the generator, which runs in that thread, is inside an import."""
+    frame = sys._current_frames().get(thread)
+    while frame and frame is not generator.gi_frame:
+        if frame.f_code.co_name == "exec_module":  # importlib runs each module by this
+            return True
+        frame = frame.f_back
+    return False
 
-    def usage() -> tuple[float, int, int]:
-        return time.process_time(), resident_bytes(), len(sys.modules)
+
+def limit(generator: Any) -> None:
+    """Until the generator ends, raise Endless in it whenever it has used too much.
+
+    What an import uses does not count. PyTorch's is costly, and if it is stopped half
+    way, PyTorch cannot be imported again until the kernel restarts.
+    """
+    thread = threading.get_ident()
 
     def watch(start: float, held: int, modules: int) -> None:
+        importing = False
         while generator.gi_frame:  # one try is not enough: a bare `except` catches all
             time.sleep(0.01)
-            now, holds, loaded = usage()
+            was_importing, importing = importing, is_importing(thread, generator)
+            now = time.process_time() - time.thread_time()  # less this watcher's time
+            holds = resident_bytes()
             over = now - start > SECONDS or holds - held > NEW_BYTES
-            if loaded > modules:  # an import, as of PyTorch, is costly but comes once
-                start, held, modules = now, holds, loaded
+            if importing or was_importing or len(sys.modules) > modules:
+                start, held, modules = now, holds, len(sys.modules)
             elif over and generator.gi_running:
-                error = ctypes.py_object(Endless)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+                target, error = ctypes.c_ulong(thread), ctypes.py_object(Endless)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
 
-    threading.Thread(target=watch, args=usage(), daemon=True).start()
+    at_first = time.process_time(), resident_bytes(), len(sys.modules)
+    threading.Thread(target=watch, args=at_first, daemon=True).start()
