@@ -1,6 +1,7 @@
 """English comes from the course's corpus. The texts in prose/ are model-written."""
 
 import random
+import re
 from functools import cache
 from pathlib import Path
 
@@ -101,3 +102,44 @@ def test_the_wrong_named_encoding_is_refused(language):
 def test_an_unknown_encoding_is_named(name):
     with pytest.raises(ValueError, match=f"no encoding named '{name}'"):
         read(b"Rain.", name)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "encoding"),
+    [
+        *[
+            (f"Add {sign} cup of milk, and 1{sign}oz of salt. ", "cp1252")
+            for sign in "½¼¾"
+        ],
+        ("Add ½ cup of milk. ", "cp1252"),
+        ("Hors d'œuvre come first. ", "iso8859-15"),
+        ("Pay in € for the milk. ", "iso8859-15"),
+    ],
+)
+def test_one_rare_sign_in_english_prose_is_read(sentence, encoding):
+    text = sentence + "Stir the flour into the bowl, and let it rest. " * 60
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (
+            "Dnes ráno jsem šel do obchodu a koupil chléb, máslo a čerstvé mléko. "
+            "Potom jsem četl knihu o starých hradech.",
+            "cp1250",
+        ),
+        ("Bu sabah çarşıya gittim ve taze ekmek aldım.", "cp1254"),
+    ],
+)
+def test_a_refusal_names_the_guess_and_shows_what_it_gives(text, encoding):
+    with pytest.raises(ValueError, match="The best guess") as refusal:
+        read(text.encode(encoding))
+    (guess,) = re.findall(r'encoding="(?!utf-8)(.+?)"', str(refusal.value))
+    assert read(text.encode(encoding), guess) == text
+    assert next(w for w in text.split() if not w.isascii()) in str(refusal.value)
+
+
+def test_the_refusal_of_a_named_encoding_suggests_no_other_by_name():
+    with pytest.raises(ValueError, match="encoding, or save it again as UTF-8$"):
+        read(prose("pl").encode("cp1250"), "utf-8")

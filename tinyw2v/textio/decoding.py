@@ -16,27 +16,35 @@ COMMON = "utf", "ascii", "cp1252", "iso8859-15", "cp932", "euc_jis", "iso2022_jp
 
 def decode(raw: bytes, name: str, encoding: str | None) -> str:
     """The text of a file. Only under a named encoding are stray bytes left out."""
+    # chardet takes a ½ of cp1252 for the œ of ISO 8859-15. So that encoding is only
+    # considered for a file that has what it was made for: œu, or the euro sign.
+    needs_latin9 = b"\xbdu" in raw or b"\xa4" in raw
     guess = chardet.detect(
         raw,
         max_bytes=len(raw) or 1,
-        exclude_encodings=UNLIKELY,
+        exclude_encodings=UNLIKELY if needs_latin9 else [*UNLIKELY, "iso8859-15"],
         prefer_superset=True,
         compat_names=False,
     )
     refuse_binary(raw, guess["mime_type"] or "", name)
     if encoding:
         return _decode_as(raw, name, encoding)
-    codec = guess["encoding"]
-    if codec and guess["confidence"] >= (0.05 if codec.startswith(COMMON) else 0.2):
-        with suppress(UnicodeDecodeError):
-            text = raw.decode(codec)
-            # badness counts the marks of a wrong encoding, such as the Ã© in cafÃ©.
-            if text.isascii() or codec.startswith("utf") or badness(text) <= 2:
+    codec, doubt = guess["encoding"] or "utf-8", ""
+    with suppress(UnicodeDecodeError):
+        text = raw.decode(codec)
+        # badness counts the marks of a wrong encoding, such as the Ã© in cafÃ©.
+        if text.isascii() or codec.startswith("utf") or badness(text) <= 2:
+            if guess["confidence"] >= (0.05 if codec.startswith(COMMON) else 0.2):
                 return text
+            words = [word[:20] for word in text.split() if not word.isascii()]
+            doubt = (
+                f'. The best guess is encoding="{codec}". Use it only if these words '
+                f"of the file are spelled right: {words[:8]}"
+            )
     raise ValueError(
         f"cannot tell the encoding of {name}: it may be damaged, very short, in two "
-        "encodings, or not text at all. Save it again as UTF-8, or name its encoding, "
-        'as in encoding="utf-8" or encoding="cp1252"'
+        "encodings, or not text at all. Save it again as UTF-8, or name its encoding. "
+        f'For UTF-8 with a few damaged bytes, use encoding="utf-8"{doubt}'
     )
 
 
@@ -53,6 +61,6 @@ def _decode_as(raw: bytes, name: str, encoding: str) -> str:
     strays = text.count("\ufffd")
     not_ascii = len(text) - len(text.encode("ascii", "ignore"))
     if strays > max(not_ascii / 20, min(3, len(text) / 1000)):
-        raise ValueError(f'{fault}. Try another encoding, such as "cp1252" or "cp932"')
+        raise ValueError(f"{fault}. Try another encoding, or save it again as UTF-8")
     warnings.warn(f"{fault}. Characters left out: {strays:,}", stacklevel=5)
     return text.replace("\ufffd", "")
