@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -134,6 +135,23 @@ def test_the_command_for_pytorch_names_the_running_python(route, tmp_path, monke
     with_pip = "-m pip install uv -m uv pip install".split()
     due = with_pip if route == "pip" else ["pip", "install", "--python", str(python)]
     assert given.splitlines()[:-4] == due
+
+
+@pytest.mark.parametrize(
+    ("has_pip", "start"),
+    [
+        (True, "& {0} -m pip install uv; & {0} -m uv pip install --torch-backend"),
+        (False, "& 'C:\\my uv.exe' pip install --python {0} --torch-backend"),
+    ],
+)
+def test_on_windows_the_command_is_for_powershell(has_pip, start, monkeypatch):
+    windows = SimpleNamespace(
+        platform="win32", executable=r"C:\Ann's $5\python.exe", prefix="nowhere"
+    )
+    monkeypatch.setattr(extras, "sys", windows)
+    monkeypatch.setattr(extras, "find_spec", lambda _: has_pip)
+    monkeypatch.setenv("UV", r"C:\my uv.exe")
+    assert torch_command().startswith(start.format(r"'C:\Ann''s $5\python.exe'"))
 
 
 @pytest.mark.slow

@@ -69,10 +69,10 @@ def fetch(hub, tmp_path):
     env |= {"HF_HOME": str(tmp_path), "HF_HUB_DISABLE_TELEMETRY": "1", "no_proxy": "*"}
     env["TQDM_POSITION"] = "-1"  # the hub's switch for bars outside a terminal
 
-    def run(state):
+    def run(state, **variables):
         hub.state, hub.requests = state, []
         done = subprocess.run(
-            [sys.executable, "-c", FETCH], env=env, capture_output=True
+            [sys.executable, "-c", FETCH], env=env | variables, capture_output=True
         )
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout.splitlines()[-1]), done.stderr.decode()
@@ -94,6 +94,12 @@ def test_without_the_hub_there_is_one_sentence_and_no_retry(state, hub, fetch):
     sentence, others = fetch(state)
     assert sentence.startswith("The model could not be downloaded") and not others
     assert len(hub.requests) == 1
+
+
+def test_the_sentence_names_the_real_cause(fetch):
+    assert "HF_HUB_OFFLINE" in fetch("well", HF_HUB_OFFLINE="1")[0]
+    assert "404" in fetch("unknown name")[0]
+    assert "503" in fetch("overloaded")[0]
 
 
 @pytest.mark.parametrize("name", MODEL_FILES[1:])

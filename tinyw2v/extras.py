@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
+from textwrap import shorten
 
 MODEL_FILES = "config.json", "tokenizer.json", "model.safetensors"
 
@@ -45,23 +46,34 @@ def torch_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        terminal = "PowerShell" if sys.platform == "win32" else "a terminal"
         raise Unavailable(
-            "This lesson needs PyTorch and transformers (950 MB), so run this in a "
-            f"terminal, and then restart the kernel:\n\n{_torch_command()}"
+            "This lesson needs PyTorch and transformers (950 MB), so run this in "
+            f"{terminal}, and then restart the kernel:\n\n{_torch_command()}"
         ) from error
 
 
 def _torch_command() -> str:
     """Always with uv: on Linux, pip would take the CUDA build, a download of 3 GB."""
-    quote = '"{}"'.format if sys.platform == "win32" else shlex.quote
-    python = quote(sys.executable)
+    python = _quoted(sys.executable)
+    # JupyterLab's terminal on Windows is PowerShell. It needs & to run a quoted path,
+    # and its version 5 has no &&.
+    run, then = ("& ", ";") if sys.platform == "win32" else ("", " &&")
     if find_spec("pip"):
-        install = f"{python} -m pip install uv && {python} -m uv pip install"
+        install = (
+            f"{run}{python} -m pip install uv{then} {run}{python} -m uv pip install"
+        )
     else:  # uv made this environment, and the README puts uv in a folder beside it
         beside = which("uv", path=Path(sys.prefix).parent / ".uv" / "bin")
-        uv = quote(os.environ.get("UV") or beside or "uv")
-        install = f"{uv} pip install --python {python}"
-    return f'{install} --torch-backend cpu "torch>=2.13" "transformers>=5.27,<6"'
+        uv = _quoted(os.environ.get("UV") or beside or "uv")
+        install = f"{run}{uv} pip install --python {python}"
+    return f'{install} --torch-backend cpu "torch>=2.13,<2.17" "transformers>=5.27,<6"'
+
+
+def _quoted(path: str) -> str:
+    if sys.platform == "win32":
+        return "'" + path.replace("'", "''") + "'"
+    return shlex.quote(path)
 
 
 def model_folder(name: str) -> Path:
@@ -87,9 +99,11 @@ def model_download() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):
             yield
     except Exception as error:  # a network's sign-in page, for one, gives a ValueError
+        cause = shorten(f"{type(error).__name__}: {error}", 400)
         raise Unavailable(
-            "The model could not be downloaded: check the internet connection, the "
-            "free disk space and the model's name, and run this cell again."
+            f"The model could not be downloaded. The error was:\n\n{cause}\n\n"
+            "If that does not name the cause, check in a browser that you are online. "
+            "Then run this cell again."
         ) from error
     finally:
         logging.disable(logging.NOTSET)
