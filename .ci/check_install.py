@@ -63,14 +63,12 @@ def check_readme(home: Path) -> None:
     packages = ["/usr/bin/python3", "-m", "pip", "list"]
     before = subprocess.check_output(packages, env=env)
 
-    install, start, *others = readme_lines(0)
-    assert any("pytest --nbval" in line for line in others)
-    run("bash", "-c", install, cwd=home, env=env)
-    open_the_course(["bash", "-c", start], home, env)
+    first_day, test = readme_lines(0)
+    assert test.endswith("pytest --nbval")
+    open_the_course(["bash", "-c", first_day], home, env)
     assert "home = /usr/bin\n" in (home / ".venv/pyvenv.cfg").read_text()
     assert not list(home.glob(".venv/lib/*/site-packages/torch"))
-    for line in others:
-        run("bash", "-c", line, cwd=home, env=env)
+    run("bash", "-c", test, cwd=home, env=env)
     assert subprocess.check_output(packages, env=env) == before
 
 
@@ -107,19 +105,18 @@ def check_bare(home: Path) -> None:
         assert done.returncode == status, said
         return said
 
-    (prepare,) = readme_lines(1)
-    install, start, site, test = readme_lines(0)
+    first_day, test = readme_lines(0)
+    (later,), (prepare,) = readme_lines(1), readme_lines(2)
 
     # First without Graphviz: only what draws a graph stops, and names what mends it.
     enter(prepare.replace(" graphviz", ""))
-    enter(install)
-    enter(site)
+    mend = enter(first_day, status=1).splitlines()[-1]
+    enter(f"{later} --handouts site")
     enter(f"{test} notebooks/01_*")
-    mend = enter(start, status=1).splitlines()[-1]
     assert mend in enter(f"{test} notebooks/04_*", status=1)
     assert "apt install graphviz" in mend
     enter(mend)
-    open_the_course([*shell, start], home, env)
+    open_the_course([*shell, first_day], home, env)
 
     # Then the README's own line, and a second day on which no package can be fetched.
     enter(prepare)
@@ -127,7 +124,7 @@ def check_bare(home: Path) -> None:
         deaf.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         env |= {"https_proxy": proxy, "HTTPS_PROXY": proxy}
-        open_the_course([*shell, start], home, env)
+        open_the_course([*shell, later], home, env)
         print(enter(f"{test} --quiet notebooks/00_* notebooks/04_*"))
 
 
@@ -144,6 +141,8 @@ def open_the_course(command: list[str], home: Path, env: dict[str, str]) -> None
             time.sleep(0.5)
         fetch = build_opener(ProxyHandler({})).open
         assert b"JupyterLab" in fetch(found[0].strip(), timeout=60).read()
+        with fetch(f"{found[1]}/api/kernelspecs/python3{found[2]}", timeout=60) as spec:
+            assert b'"curve"' in spec.read(), "this kernel would not be encrypted"
         fetch(f"{found[1]}/api/shutdown{found[2]}", data=b"", timeout=60).close()
         assert shell.wait(timeout=60) == 0
     finally:

@@ -41,4 +41,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # In a container the checkout belongs to another user, so git would refuse it.
+      - run: git config --system --add safe.directory '*'
       - run: bash .ci/run
