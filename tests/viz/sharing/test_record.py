@@ -72,7 +72,7 @@ def test_a_learners_function_with_a_view_a_global_and_a_long_statement():
     trace = record(mine, by=2)
     assert [step.changed for step in trace] == [[], [], ["SHARED", "part"], []]
     assert trace[2].line == "part += sum( [by for _ in range(3)], )"
-    assert trace[3].caption[-1] == "part let go of the old array."
+    assert trace[3].caption[-1] == "part let go of its old array."
     assert "[6 0]" not in repr(trace[1].diagram) and "[6 0]" in repr(trace[2].diagram)
 
 
@@ -242,7 +242,10 @@ def test_an_array_that_only_comes_into_sight_is_not_new(trainer):
         return a, b, c, d
 
     trace = record(top, trainer.model.out_layer, iter([np.zeros(9)]))
-    assert "New" not in repr(trace)
+    assert "New" not in str([step.caption for step in trace[:-1]])
+    assert trace[-1].caption == [
+        "New tuple return value, which holds COUNTS, b, c and d."
+    ]
     assert trace[1].caption == ["COUNTS is now also held by a."]
     assert trace[2].caption == ["layer._x is now also held by b."]
 
@@ -274,7 +277,7 @@ def test_a_slice_of_itself():
     assert captions(top)[1:] == [
         [
             "New array a (view of a part of an unnamed array).",
-            "a let go of the old array.",
+            "a let go of its old array.",
         ],
         ["a (view of a part of an unnamed array) changed."],
     ]
@@ -294,8 +297,8 @@ def test_swaps():
         sorted(said[1], reverse=True)
         == sorted(said[3], reverse=True)
         == [
-            "b let go of the old array, and a now holds it.",
-            "a let go of the old array, and b now holds it.",
+            "b let go of its old array, and a now holds it.",
+            "a let go of its old array, and b now holds it.",
         ]
     )
     assert said[2] == said[4] == ["a changed."]
@@ -371,7 +374,7 @@ def test_what_a_generator_makes_belongs_to_the_line_that_asks_for_it():
             double = W * 2
             yield double
 
-    assert captions(lambda g: (a := next(g), a), doubles(np.ones(9))) == [
+    assert captions(lambda g: len(a := next(g)) + len(a), doubles(np.ones(9))) == [
         ["New array a."]
     ]
 

@@ -191,7 +191,7 @@ def test_an_array_is_new_on_the_line_that_makes_it_and_on_no_later_one():
             self.b = np.ones(9)
 
     assert [step.caption for step in record(lambda h: h.fill(), Holder())[1:]] == [
-        ["h.a now holds this call's W, which is a new array."],
+        ["h.a now holds this call's W."],
         ["New array h.b."],
     ]
 
@@ -297,7 +297,7 @@ def test_a_comprehension_leaves_an_outer_name_alone():
     def top(W):
         row = W[0]
         sizes = [count([0]) for row in [W[0], W[1]]]
-        return row, sizes
+        return len(row) + len(sizes)
 
     assert "row" not in str([step.caption for step in record(top, np.eye(2))[2:]])
 

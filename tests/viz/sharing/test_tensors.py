@@ -147,8 +147,9 @@ def test_a_tensor_that_hides_where_it_came_from_is_not_drawn_as_a_copy():
     t, W = torch.zeros(9, 9), np.zeros(20)
     assert lines(data=t.data, borrowed=torch.from_numpy(W), copy=t.clone()) == [
         "data (9, 9) shares storage with a tensor not shown: data",
-        "borrowed (20,) may share memory with NumPy: borrowed",
+        "borrowed (20,): borrowed",
         "copy (9, 9): copy",
+        "(loaded from a file, or may share memory with NumPy: borrowed)",
     ]
     weight = nn.Parameter(torch.from_numpy(W))
     assert "may share memory with NumPy" in lines(weight=weight)[-1]
@@ -283,3 +284,10 @@ def test_a_state_dict_is_not_called_a_copy():
 
     step = record(snapshot, torch.nn.Linear(2, 2, bias=False))[1]
     assert "kept['weight'] (overlaps layer.weight)" in step.caption[0]
+
+
+def test_no_weight_of_a_loaded_checkpoint_is_said_to_share_with_numpy(tmp_path):
+    torch.save(nn.Linear(9, 9).state_dict(), tmp_path / "net.pt")
+    *arrays, remark = lines(saved=torch.load(tmp_path / "net.pt"))
+    assert len(arrays) == 2 and "NumPy" not in str(arrays)
+    assert remark.startswith("(loaded from a file, or may share memory with NumPy: ")

@@ -133,7 +133,7 @@ def check_caption(caption, before, now, seen):
 
     def called(name, array):
         name = name.removeprefix("the old ").removeprefix("The old ")
-        return name in ("array", "its array") or before.get(name) is array
+        return before.get(name) is array
 
     for sentence in caption:
         sentence = re.sub(r" \(view of .*?\)|, and the later .*|\.$", "", sentence)
@@ -156,8 +156,11 @@ def check_caption(caption, before, now, seen):
             r"(.*) let go of (.*?)(?:, (and|which) (.*) (?:now|still) hold.*)?",
             sentence,
         ):
+            own = re.fullmatch("(its|their) (old )?array", m[2])
             for p in split(m[1]):
-                assert called(m[2], before[p]) and now.get(p) is not before[p]
+                assert own or called(m[2], before[p])
+                assert before[p] is before[split(m[1])[0]]
+                assert now.get(p) is not before[p]
             holders = split(m[4]) if m[3] == "and" else re.split(", | and ", m[4] or "")
             assert all(now[h] is before[p] for h in holders if h and "more" not in h)
         elif m := re.fullmatch(r"(.*) swapped arrays", sentence):

@@ -97,7 +97,8 @@ class _Teller:
             return f"{_capital(name)} is now {also}held by {listed(gained)}"
         if self.before.titles[key] in lost:
             replaced = self.filled.intersection(self.change.lost[key])
-            name = "the old array" if replaced or lost[1:] else "its array"
+            whose = "their" if lost[1:] else "its"
+            name = f"{whose} old array" if replaced else f"{whose} array"
         text = f"{listed(lost)} let go of {name}"
         if gained:
             return f"{text}, and {_verb(gained, 'now hold')} it"
@@ -107,11 +108,12 @@ class _Teller:
 
     def _arrival(self, key: int, gained: list[str]) -> str:
         """For an array that had no name before this line."""
-        holds = _verb(gained, "now hold")
-        if key in self.change.made_earlier:
-            return f"{holds} {self._of_call(key)}, which is a new array"
         if key not in self.change.new:
-            return f"{holds} an array that had no name here{self._note(key)}"
+            name = self._of_call(key) or "an array that had no name here"
+            text = f"{_verb(gained, 'now hold')} {name}{self._note(key)}"
+            if key in self.change.passed_in:  # as by put(layer, W.copy())
+                text += ", which was passed in as a new array"
+            return text
         text = f"New array {self._noted(key)}"
         if others := [path for path in gained if path != self.now.titles[key]]:
             text += f", {'also ' * (others != gained)}held by {listed(others)}"
@@ -151,10 +153,10 @@ class _Teller:
         def phrase(held: int) -> str:
             often = counts[held] if self.now.facts.holders[key].is_collection else 1
             times = {1: "", 2: " twice"}.get(often, f" {often:,} times")
-            if held in self.change.made_earlier:
-                return self._of_call(held) + times
-            name = self._called(held) if self._was_named(held) else self._noted(held)
-            return name + times
+            if self._was_named(held):
+                return self._called(held) + times
+            name = self._of_call(held) or self.now.titles[held]
+            return name + self._note(held) + times
 
         # A new array that gained another arrow has a sentence of its own.
         made = [
@@ -182,9 +184,9 @@ class _Teller:
         return +counts
 
     def _of_call(self, key: int) -> str:
-        """For what a helper was given or has made, and only now puts in the picture."""
-        name = self.now.in_call(key)
-        return f"this call's {name}{self._note(key)}" if name else self._noted(key)
+        """A helper's own name for an older array that it now puts in the picture."""
+        name = self.now.in_call(key, without=self.filled)
+        return f"this call's {name}" if name and key not in self.change.new else ""
 
     def _was_named(self, key: int) -> bool:
         """A helper's variables do not count: they are not in the picture."""

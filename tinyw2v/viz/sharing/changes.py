@@ -11,12 +11,12 @@ from tinyw2v.viz.sharing.walker import Holder, Slot
 class Change:
     """All by key. Only the slots of holders that were there before are compared.
 
-    `made` has all that the recorded code is known to have made. The keys from `first`
-    on were given out during this line.
+    `made` has all that the recorded code is known to have made. `during` has the keys
+    that were given out during each running line: the calling lines, and last this one.
     """
 
     def __init__(
-        self, before: Facts, now: Facts, made: Collection[int], first: int
+        self, before: Facts, now: Facts, made: Collection[int], during: list[range]
     ) -> None:
         self.before, self.now = before, now
         self.gained: dict[int, list[Slot]] = defaultdict(list)
@@ -35,8 +35,8 @@ class Change:
         brought = now.reached(key for key in self.gained if key in unshown)
         self.arrived = {key: None for key in brought if key in unshown}
         ours = [key for key in self.arrived if key in made]
-        self.new = {key for key in ours if key >= first}
-        self.made_earlier = set(ours) - self.new - before.outside_calls
+        self.new = {key for key in ours if key in during[-1]}
+        self.passed_in = {k for k in ours for keys in during[:-1] if k in keys}
 
     def __bool__(self) -> bool:
         """True if it concerns an array, or something else that a diagram draws."""

@@ -18,6 +18,7 @@ MAX_VARIABLES = 24
 MAX_GRID = (4, 5)  # rows and columns up to which an array shows its values
 MAX_ROW_TEXT = 24  # characters in a row of them; more would widen every box
 CUT_SHORT = "cut short: there is more than fits"
+BORROWED = "loaded from a file, or may share memory with NumPy"
 
 
 @dataclass
@@ -176,8 +177,8 @@ def _unopened(names: Names) -> list[str]:
             if any(parent.form is not Form.SCOPE for parent in parents):
                 shut.append(f"{names.titles[key]} ({holder.kind})")
     remarks = [f"not looked into: {listed(shut, most=4)}"] if shut else []
-    if any(array.borrowed for array in facts.arrays.values()):
-        remarks.append("weights may share memory with NumPy or a file")
+    if borrowed := [names.titles[k] for k, a in facts.arrays.items() if a.borrowed]:
+        remarks.append(f"{BORROWED}: {listed(borrowed, most=2)}")
     for device in sorted(facts.closed_devices):
         remarks.append(f"values on the {device} device are not looked at")
     return remarks

@@ -27,7 +27,8 @@ class Form(Enum):
     ARRAY = auto()
     TENSOR = auto()  # an array, and the holder of its gradient
     SEQUENCE = auto()
-    KEYED = auto()  # a dict or a set
+    MAPPING = auto()
+    SET = auto()
     OBJECT = auto()
     SCOPE = auto()  # a learner's function, class or module
     ITERATOR = auto()  # such as a zip: what it will give is watched, but not shown
@@ -44,11 +45,12 @@ BASES: dict[Form, tuple[Any, ...]] = {
     Form.PLAIN: VALUES + INERT + ROUTINES + INSIDES,
     Form.ARRAY: (np.ndarray,),
     Form.SEQUENCE: (list, tuple, deque),
-    Form.KEYED: (dict, set, frozenset),
+    Form.MAPPING: (dict,),
+    Form.SET: (set, frozenset),
     Form.SCOPE: (types.FunctionType, types.MethodType, type, types.ModuleType),
     Form.OBJECT: RECORDS,  # of a library, but they are there to hold a learner's things
 }
-COLLECTIONS = BASES[Form.SEQUENCE] + BASES[Form.KEYED]
+COLLECTIONS = BASES[Form.SEQUENCE] + BASES[Form.MAPPING] + BASES[Form.SET]
 
 
 @lru_cache(maxsize=1024)
@@ -135,8 +137,8 @@ def entries(obj: Any, most: int) -> tuple[list, list, int]:
     if base is None:
         return [], [], 0
     first, size = list(islice(base.__iter__(obj), most)), base.__len__(obj)
-    if base is dict:
-        return first, list(islice(dict.values(obj), most)), size
+    if base in BASES[Form.MAPPING]:
+        return first, list(islice(base.values(obj), most)), size
     return [], first, size
 
 

@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from itertools import count
-from os.path import commonprefix
+from itertools import count, takewhile
 
 from tinyw2v.viz.sharing.contents import Form
 from tinyw2v.viz.sharing.facts import Facts
@@ -18,15 +17,21 @@ LAYER_SLOT = re.compile(r"(?:(.*)\.)?(\w+)_layer(\d*)\.(params|grads)\[0\]")
 
 
 class Names:
-    """`titles` has a name for each key. `before` are the names of a moment ago."""
+    """`titles` has a name for each key. `before` are the names of a moment ago.
 
-    def __init__(self, facts: Facts, before: "Names | None" = None) -> None:
-        self.facts = facts
+    Names are read beside a line of code. If that line is in a helper, `call` has the
+    label of each of the helper's variables.
+    """
+
+    def __init__(
+        self, facts: Facts, before: "Names | None" = None, call: Mapping[str, str] = {}
+    ) -> None:
+        self.facts, self._call = facts, call
         self.routes: dict[int, Slot] = _routes(facts, before.routes if before else {})
         root = facts.holders[ROOT]
         self._shadowed = {
             name
-            for name, label in facts.innermost.items()
+            for name, label in call.items()
             if name in root.texts and root.content(name) != root.content(label)
         }
         self._prefixes = {ROOT: ""}
@@ -37,7 +42,7 @@ class Names:
         for key in facts.arrays:
             held = key in self.routes
             self.titles[key] = (
-                self._name(key, old.get(key), taken) if held else next(unnamed)
+                self._name(key, old.get(key, ""), taken) if held else next(unnamed)
             )
             taken.add(self.titles[key])
 
@@ -57,14 +62,17 @@ class Names:
         """The slot that it is named after, as an expression."""
         return self._path(*self.routes[key])
 
-    def in_call(self, key: int) -> str:
-        """The shortest expression for it in the innermost call, or nothing."""
-        facts, variables = self.facts, self.facts.holders[ROOT].held
-        labels = facts.innermost.items()
+    def in_call(self, key: int, without: Collection[Slot] = ()) -> str:
+        """Its shortest expression in the helper that avoids these slots, or nothing."""
+        holders, variables = self.facts.holders, self.facts.holders[ROOT].held
+        labels = self._call.items()
         paths = {variables[label]: name for name, label in labels if label in variables}
-        for holder in filter(facts.holders.get, facts.reached(paths, hidden=True)):
-            for label, held in facts.holders[holder].held.items():
-                paths.setdefault(held, paths[holder] + label)
+        queue = list(paths)
+        for holder in filter(holders.get, queue):  # the queue grows while we go
+            for label, held in holders[holder].held.items():
+                if held not in paths and (holder, label) not in without:
+                    paths[held] = paths[holder] + label
+                    queue.append(held)
         return paths.get(key, "")
 
     def spell(self, slots: Iterable[Slot]) -> list[str]:
@@ -92,7 +100,10 @@ class Names:
         slots = [m for path in self.paths(key) if (m := LAYER_SLOT.fullmatch(path))]
         if not slots:
             return ""
-        role = commonprefix([slot[2] + slot[3] for slot in slots])
+        # The start that all the layers' names have in common: "in" of in0 and in1.
+        letters = zip(*(slot[2] + slot[3] for slot in slots), strict=False)
+        same = takewhile(lambda column: len(set(column)) == 1, letters)
+        role = "".join(column[0] for column in same)
         name = "W" if slots[0][4] == "params" else "grad"
         name += f"_{role}" if role else ""
         return f"{name} of {slots[0][1]}" if slots[0][1] else name
@@ -118,7 +129,7 @@ class Names:
         for key in self.facts.slots.keys() & holders.keys():
             for label in holders[key].texts if key == ROOT else holders[key].held:
                 meanings[label.removeprefix(".")].add(holders[key].held.get(label))
-        for name, label in self.facts.innermost.items():
+        for name, label in self._call.items():
             meanings[name].add(holders[ROOT].held.get(label))
         for key, (parent, label) in self.routes.items():
             if key in holders:
@@ -129,17 +140,20 @@ class Names:
                 else:
                     self._prefixes[key] = self._path(parent, label)
 
-    def _name(self, key: int, old: str | None, taken: set[str]) -> str:
+    def _name(self, key: int, old: str, taken: set[str]) -> str:
         """An array keeps its name while that is true. A variable is the best name."""
         if key not in self.facts.slots:
             return self.route(key)
         variables = self.facts.holders[ROOT].texts
         paths = self.spell(self.facts.slots[key])
         role = self.role(key)
-        names = [p for p in paths if p in variables and not p.startswith(CALLER)]
+        names = [p for p in paths if p.removeprefix(OUTER) in variables]
+        names = [p for p in names if not p.startswith(CALLER)]
         names += [role] if role and role not in variables and role not in taken else []
         names += sorted(paths, key=lambda path: path.startswith(CALLER))
-        return old if old in names else names[0]
+        # W and "outer W" are one name, as it reads outside and inside a helper.
+        kept = [n for n in names if n.removeprefix(OUTER) == old.removeprefix(OUTER)]
+        return (kept or names)[0]
 
 
 def _routes(facts: Facts, old: dict[int, Slot]) -> dict[int, Slot]:

@@ -88,11 +88,7 @@ class Observer:
             if census.misses_a_user(tensor):
                 array.unseen = "shares storage with a tensor not shown"
             elif tensors.may_be_borrowed(tensor) and array.block not in with_numpy:
-                # All the weights of a loaded model are so. They get one remark in all.
-                if tensors.is_a(tensor, "nn.Parameter"):
-                    array.borrowed = True
-                else:
-                    array.unseen = "may share memory with NumPy"
+                array.borrowed = True
 
 
 def _memory(key: int, array: Any) -> Memory:

@@ -111,7 +111,10 @@ def _references(view: Any) -> int:
 
 
 def _whole_views(views: list) -> list:
-    """Those that fill their base. Of a flat base, a reshape comes before the others."""
+    """Those that fill their base. Of a flat base, a reshape most likely came first.
+
+    But a flat view may have come before it: np.linspace gives one.
+    """
     base = place_of(_base(views[0]))
     whole, reshapes = [], []
     for view in views:
@@ -121,7 +124,8 @@ def _whole_views(views: list) -> list:
             in_order = sorted(place.strides, reverse=True) == list(place.strides)
             if len(base.shape) == 1 < len(place.shape) and in_order:
                 reshapes.append(view)
-    return reshapes or whole
+    has_flat = any(view.ndim == 1 for view in whole)
+    return reshapes if reshapes and not has_flat else whole
 
 
 def _overlapping(families: list[Family]) -> list[list[Family]]:

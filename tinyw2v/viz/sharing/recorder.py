@@ -80,6 +80,7 @@ class _Line:
     position: Position
     variables: dict[str, Any]
     first: int = 0  # the lowest key that had not been given out at its start
+    end: int = 0  # the same when it last ran itself, and not a function that it calls
     unsure: bool = False  # it could fetch an old array from somewhere out of sight
     idle_rounds: int = 0  # in a row, if it has a loop in it
 
@@ -121,6 +122,7 @@ class _Recorder:
             self._step()
             count = self.facts.count
             self._enter(frame)
+            self.stack[-2].end = self.facts.count
             self._note_arguments(frame, count)
         return self.on_line
 
@@ -180,7 +182,7 @@ class _Recorder:
         self.top_line_shown = True
         self._enter(frame)
         if not self.steps:
-            self._add(Change(self.facts, self.facts, (), 0))
+            self._add(Change(self.facts, self.facts, (), []))
 
     def _enter(self, frame: FrameType) -> None:
         self.variables.add_globals(frame)
@@ -249,7 +251,9 @@ class _Recorder:
                 line.unsure = True
         if not self.stack[-1].unsure:
             self._note_made(range(before.count, self.facts.count), before.count)
-        return Change(before, self.facts, self.made, self.stack[-1].first)
+        self.stack[-1].end = self.facts.count
+        during = [range(line.first, line.end) for line in self.stack]
+        return Change(before, self.facts, self.made, during)
 
     def _step(self, at_top: bool = False) -> None:
         """Add a step for the line that has just run, if it is worth one."""

@@ -27,8 +27,9 @@ def storyboard(changes: Sequence[Change]) -> Iterator[Shot]:
     names, scene = None, Scene()
     long = {k for c in changes for k, held in c.now.holders.items() if held.size > 1}
     for index, change in enumerate(changes):
-        before = Names(change.before, names)
-        names = Names(change.now, before)
+        # Both are read beside this line, even if it has just called another function.
+        before = Names(change.before, names, change.now.innermost)
+        names = Names(change.now, before, change.now.innermost)
         scene = compose(names, _focus(change, scene, long))
 
         compared = scene.arrays and not change.now.closed_devices

@@ -12,9 +12,9 @@ from tinyw2v.viz.sharing.observer import Roots
 
 
 def returned(result: Any, variables: Mapping[str, Any]) -> dict[str, Any]:
-    """After `return W.T`, the array has no variable. It gets one, so that it shows."""
+    """After `return [W.T]`, the list has no variable. It gets one, to be drawn."""
     has_a_name = any(value is result for value in variables.values())
-    if has_a_name or form_of(result) not in (Form.ARRAY, Form.TENSOR):
+    if has_a_name or form_of(result) is Form.PLAIN:
         return {}
     return {"return value": result}
 

@@ -40,7 +40,7 @@ class Holder:
 
     @property
     def is_collection(self) -> bool:
-        return self.form in (Form.SEQUENCE, Form.KEYED)
+        return self.form in (Form.SEQUENCE, Form.MAPPING, Form.SET)
 
     def links(self) -> list[tuple[str, int]]:
         """The slots that hold an array or a holder, and are not hidden."""
@@ -129,8 +129,7 @@ class Walker:
         # CPython takes a list's entries away during a sort, and marks it by its size.
         if issubclass(cls, list):
             holder.sorting = list.__sizeof__(obj) < object.__sizeof__(obj)
-        is_dict = issubclass(cls, dict)
-        is_set = holder.form is Form.KEYED and not is_dict
+        is_dict, is_set = holder.form is Form.MAPPING, holder.form is Form.SET
 
         plain = values + keys if is_dict else values
         if not all_plain(plain):
@@ -161,7 +160,7 @@ class Walker:
             return [f"[{', '.join(map(str, key)) or '()'}]" for key in keys]
         if keys:
             return [f"[{self._key_text(key)}]" for key in keys]
-        if form is Form.KEYED:
+        if form is Form.SET:
             return [f"{{{self._key_text(value)}}}" for value in values]
         if form is Form.SEQUENCE and hasattr(type(obj), "_fields"):
             return [f".{name}" for name in type(obj)._fields]
