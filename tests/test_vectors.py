@@ -38,11 +38,11 @@ def test_an_unknown_word_gets_near_spellings(typed):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("食べた", "splits it into '食べ' and 'た'"),
-        ("先生自身", "splits it into '先生' and '自身'"),
-        ("New York", "splits it into 'new' and 'york'"),
-        ("Ｋ", "writes it as 'k'\"$"),
-        ("Zebra", "writes it as 'zebra'\"$"),
+        ("食べた", "several parts: '食べ' and 'た'"),
+        ("先生自身", "several parts: '先生' and '自身'"),
+        ("New York", "several parts: 'new' and 'york'"),
+        ("Ｋ", "vocabulary, but 'k' is\"$"),
+        ("Zebra", "'Zebra' is not in the vocabulary\"$"),
         ("paris", "look like it: 'Paris'"),
         ("raer", "look like it: 'rare'"),
         ("ภาษาไทยไม่มีช่องว่างระหว่างคำ", "not in the vocabulary"),

@@ -130,7 +130,7 @@ def corpus(values: ArrayLike, window_size: int) -> None:
     shape("corpus", values, "N")
     if np.size(values) <= 2 * window_size:
         raise ValueError(
-            f"the text is too short: window_size={window_size} needs "
+            f"the text is too short: a window of {window_size} needs "
             f"{2 * window_size + 1} tokens or more, and it has {np.size(values)}"
         )
 

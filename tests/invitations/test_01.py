@@ -14,7 +14,7 @@ def test_each_position_of_a_typed_sentence(widget, turn, typed, window):
     said = turn(widget, text=text, window=window)
     count = len(tokens) - 2 * window
     if count < 1:
-        assert "too short" in said
+        assert "too short: a window of" in said and "window_size" not in said
         return
     for i, target in enumerate(tokens):
         heading = turn(widget, position=i).splitlines()[0]

@@ -44,7 +44,9 @@ def test_a_word_is_counted_and_has_neighbours_from_five_uses_on(guide, typed, us
     shown = look_up(guide, typed)
     assert int(re.search(r"」は (\d+) 回", shown)[1]) == uses
     assert ("コサイン類似度" in shown) == (uses >= 5)
-    assert ("5 回以上出てくる単語だけ" in shown) == (uses < 5)
+    is_split = typed == "奥さんが庭で"
+    assert ("['奥さん', 'が', '庭', 'で'] のように" in shown) == is_split
+    assert ("5 回以上出てくる単語だけ" in shown) == (uses < 5 and not is_split)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "euc-jp", "utf-16"])
@@ -68,7 +70,12 @@ def test_a_folder_without_the_books_code_is_named_and_not_searched(guide, folder
     assert "ch03 フォルダが見つかりません" in shown and sys.path == before
 
 
-def test_rashomon_is_cut_in_two_as_the_guide_says(guide):
-    content = (FILE + "下人が羅生門の下で待っていた。\n").encode("cp932")
-    for word, uses in ("羅生門", 0), ("羅生", 1), ("門", 1):
-        assert f"「{word}」は {uses} 回" in look_up(guide, word, content)
+@pytest.mark.parametrize(
+    ("word", "tokens"),
+    [("乃木大将", ["乃木", "大将"]), ("羅生門", ["羅生", "門"]), ("嬢", ["お嬢さん"])],
+)
+def test_a_word_that_is_no_token_gets_the_reason(guide, word, tokens):
+    content = (FILE + "乃木大将が羅生門の下で待っていた。\n").encode("cp932")
+    shown = look_up(guide, word, content)
+    assert f"「{word}」は 0 回" in shown and f"{tokens} のように" in shown
+    assert "5 回以上" not in shown

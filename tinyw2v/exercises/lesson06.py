@@ -30,32 +30,32 @@ EXERCISES = [
         "shared_step",
         {"SGD, split": -0.3, "Adam, merged": -0.1, "Adam, split": 0.2},
         tolerance=0.005,
-        hint="Adam's first step has size `lr` whatever the size of the gradient, and "
-        "goes against its sign. Split, each of the four entries takes such a step.",
+        hint="Adam's first move has the size `lr`, however large the gradient is, and "
+        "goes against its sign. A split run makes one such move for each use.",
         why="The true gradient is 3, so SGD moves by -0.3, split or not, and merged "
         "Adam by -0.1. Split Adam holds a vote in which size counts for nothing: one "
         "step down and three up make +0.2, uphill.",
         mistakes={
-            "Does a step go with the gradient, or against it?": swap("SGD, split", 0.3)
+            "Does it move with the gradient, or against it?": swap("SGD, split", 0.3)
             + swap("Adam, merged", 0.1),
-            "How far does SGD step for each of the four gradients, and which "
+            "How far does SGD move for each of the four gradients, and which "
             "way?": swap("SGD, split", ...),
-            "How large is Adam's first step, and does that depend on the size of the "
+            "How large is Adam's first move, and does that depend on the size of the "
             "gradient?": swap("Adam, merged", ...),
-            "Do all four entries step the same way?": swap("Adam, split", -0.4, 0.4),
-            "Split Adam never sees the sum. How far does each entry step, and which "
+            "Do all four uses move it the same way?": swap("Adam, split", -0.4, 0.4),
+            "Split Adam never gets the sum. How far does each use move it, and which "
             "way?": swap("Adam, split", ...),
         },
     ),
     Exercise(
         "who_is_harmed",
         {"AdaGrad": True, "RMSprop": True, "Momentum": False},
-        hint="Double every gradient that a rule has ever seen. Does its step double?",
+        hint="Double every gradient that a rule has ever had. Does its move double?",
         why="Momentum's step is linear in the gradients, so the steps of the parts "
         "add up to the step of the sum. AdaGrad and RMSprop divide by the root of "
         "`v`, as Adam does, and both are harmed.",
         mistakes={
-            "Work out the first step for a gradient of 2, and for one of 1. Do two of "
+            "Work out the first move for a gradient of 2, and for one of 1. Do two of "
             "the second make one of the first?": swap("AdaGrad", ...)
             + swap("RMSprop", ...),
             "Give each of two uses an `m` of its own. What is the sum of the two, "
@@ -80,7 +80,7 @@ EXERCISES = [
         why="Both `v` and `W` must change in place: the optimizer needs `v` at the "
         "next step, and the layers hold `W`.",
         mistakes={
-            "`W` takes the right step, but the caller's `v` stays as it was, so the "
+            "`W` makes the right move, but the caller's `v` stays as it was, so the "
             "history is lost. `v[...] =` writes in place; `v =` does not.": KEEP_V,
             "The caller's `W` and `v` stay as they were. Either no write is "
             "reached, or it makes a new array, as `v = ...` and `W = ...` do.": both(
@@ -94,10 +94,10 @@ EXERCISES = [
             "`v` follows the gradient, and should follow its square.": swap(
                 "g**2", "g"
             ),
-            "The step uses the old `v`, and should use the new one.": swap(
+            "The move uses the old `v`, and should use the new one.": swap(
                 "v[...] =", "v, new = v.copy(), v; new[...] ="
             ),
-            "The step is divided by `v`, and should be divided by its square "
+            "The move is divided by `v`, and should be divided by its square "
             "root.": swap("np.sqrt(v)", "v"),
             "Right until a gradient is 0 or tiny. The rule adds `1e-8`, outside the "
             "root.": swap(

@@ -254,11 +254,18 @@ EXERCISES = [
         hint="`record` one call of `step` on a new trainer, or `draw` its optimizer "
         "afterwards. The model has two weights. How many does Adam have?",
         why="`remove_duplicate` returns new lists, and the program threw them away. "
-        "So Adam updated `W_in` twice, and divided each use by its own history.",
+        "So Adam updated `W_in` twice, and divided each use's gradient separately.",
         mistakes={
-            "The double update: each use of `W_in` takes a step of its own. The lists "
+            "The double update: `W_in` is moved once for each of its uses. The lists "
             "that reach the optimizer hold that weight twice.": swap(
                 "= remove_duplicate", "= "
+            ),
+            "The first step is right, but the second step moves `W_in` by the first "
+            "step's gradient again. That happens if the merged lists are stored on the "
+            "model: their sum is a new array, and `backward` never writes to it. Keep "
+            "them in local variables.": swap(
+                "= remove_duplicate",
+                "= self.model.params, self.model.grads = remove_duplicate",
             ),
             "`W_in` learns from one side only. Its one update needs the sum of both "
             "gradients.": swap("(params, grads)", "(params, self.model.grads[1:])")

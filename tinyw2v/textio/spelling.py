@@ -17,13 +17,13 @@ def why_unknown(word: object, words: Collection[str]) -> str:
     except ValueError:  # writing that tokenize cannot split
         tokens = [typed]
     if len(tokens) > 1:
-        return f"{message}: tokenize splits it into {' and '.join(map(repr, tokens))}"
-    if tokens and tokens != [typed]:
-        typed = tokens[0]
-        message += f": tokenize writes it as {typed!r}"
+        return f"{message}. It has several parts: {' and '.join(map(repr, tokens))}"
+    typed = tokens[0] if tokens else typed
+    if typed in words:
+        return f"{message}, but {typed!r} is"
     # Comparing with every word would be slow, and a typo seldom changes the start.
     alike = (other for other in words if other[:1].lower() == typed[:1])
-    if typed not in words and (near := get_close_matches(typed, alike)):
+    if near := get_close_matches(typed, alike):
         # The word may be spelled right and just too rare, so this claims no mistake.
         message += f". Words that look like it: {', '.join(map(repr, near))}"
     return message

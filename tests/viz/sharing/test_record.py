@@ -116,7 +116,7 @@ def test_limits():
     def fill(W):
         W += 1
 
-    with pytest.raises(ValueError, match="more than 300 steps.*part of the way"):
+    with pytest.raises(ValueError, match="more than 300 frames.*part of the way"):
         record(forever)
     with pytest.raises(ValueError, match="more than 5,000 lines"):
         record(lambda: forever())
@@ -410,7 +410,7 @@ def test_a_limit_is_told_even_if_the_code_catches_everything():
         except BaseException:
             pass
 
-    with pytest.raises(ValueError, match="more than 300 steps"):
+    with pytest.raises(ValueError, match="more than 300 frames"):
         record(stubborn)
 
 

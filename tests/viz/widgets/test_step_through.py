@@ -37,11 +37,11 @@ def test_the_still_is_the_step_that_was_asked_for_or_the_most_telling(trace, sta
     data, metadata = widget._repr_mimebundle_()
     assert data["image/png"].startswith(b"\x89PNG")
     assert data["text/plain"] == repr(trace)
-    assert metadata["image/png"]["alt"].startswith(f"Step {index} of")
+    assert metadata["image/png"]["alt"].startswith(f"Frame {index} of")
 
 
 def test_bad_arguments():
     with pytest.raises(TypeError, match="needs a trace"):
         step_through(np.zeros)
-    with pytest.raises(ValueError, match="start is 9, but the steps are 0 to 1"):
+    with pytest.raises(ValueError, match="start is 9, but the frames are 0 to 1"):
         step_through(record(lambda: 1), start=9)

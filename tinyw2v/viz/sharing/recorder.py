@@ -266,7 +266,7 @@ class _Recorder:
         self.steps.append((tuple(line.position for line in self.stack), change))
         self.top_line_shown = True
         if len(self.steps) > MAX_STEPS:
-            self._stop(f"it takes more than {MAX_STEPS} steps; try fewer rounds")
+            self._stop(f"it takes more than {MAX_STEPS} frames; try fewer rounds")
 
     def _stop(self, excess: str) -> NoReturn:
         self.excess = excess

@@ -35,7 +35,7 @@ def _picture(optimizer: str, **uses: float) -> Picture:
 
     def move(y: float, name: str, start: float, end: float, colour: str = GREY) -> None:
         thin = colour == GREY
-        label = f"{name}: step {end - start:+z.2f}"
+        label = f"{name}: move {end - start:+z.2f}"
         sheet.text(8, y, label, face="plain" if thin else "bold", colour=colour)
         ends = (550 + scale * start, y), (550 + scale * end, y)
         sheet.arrow(*ends, colour, 1.5 if thin else 4)
@@ -59,9 +59,9 @@ def _verdict(merged: float, split: float) -> str:
     if split == merged:
         return "The two agree."
     if split == 0:
-        return "The split steps cancel, although the loss has a slope."
+        return "The split moves cancel, although the loss has a slope."
     if merged == 0:
         return "The split weight moves, although the loss has no slope."
     if split * merged < 0:
         return "The split weight moves uphill."
-    return f"The split step is {split / merged:.3g} times as long."
+    return f"The split move is {split / merged:.3g} times as long."

@@ -33,7 +33,7 @@ class StepThrough(widgets.VBox):
         best = max(reversed(range(len(trace))), key=lambda i: _interest(trace[i]))
         self.telling = best if start is None else start
         last = len(trace) - 1
-        self.slider = widgets.IntSlider(start or 0, 0, last, description="step")
+        self.slider = widgets.IntSlider(start or 0, 0, last, description="frame")
         # A tall diagram scrolls in here, so the controls stay in sight.
         layout = {"max_height": f"max({ROOM}, 20em)", "overflow": "auto", "margin": "0"}
         self.view = widgets.HTML(layout=layout)
@@ -49,11 +49,11 @@ class StepThrough(widgets.VBox):
         """Every step, for a web page."""
         labels = [str(index) for index in range(len(self.trace))]
         pages = [_page(step) for step in self.trace]
-        return Frames("step", labels, pages, self.telling, [])
+        return Frames("frame", labels, pages, self.telling, [])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
         """The live widget, and one step for readers who have no kernel."""
-        heading = f"Step {self.telling} of {len(self.trace) - 1}"
+        heading = f"Frame {self.telling} of {len(self.trace) - 1}"
         data, metadata = _still(self.trace[self.telling], heading).still()
         data["text/plain"] = repr(self.trace)
         return super()._repr_mimebundle_(**kwargs) | data, metadata
@@ -66,7 +66,8 @@ def step_through(trace: Trace, start: int | None = None) -> StepThrough:
     if start is None:
         return StepThrough(trace, None)
     if start not in range(-len(trace), len(trace)):
-        raise ValueError(f"start is {start!r}, but the steps are 0 to {len(trace) - 1}")
+        last = len(trace) - 1
+        raise ValueError(f"start is {start!r}, but the frames are 0 to {last}")
     return StepThrough(trace, int(start) % len(trace))
 
 
