@@ -1,4 +1,4 @@
-"""Lesson 06 has the tallest step-through. It must fit on a laptop's screen."""
+"""Lessons 05 and 06 have tall step-throughs. They must fit on a laptop's screen."""
 
 import pytest
 
@@ -12,7 +12,7 @@ MEASURE = """panel => {
         return range.getBoundingClientRect().left;
     };
     const rows = [...panel.querySelectorAll("div[style*='text-indent']")];
-    const level = /^.?(model|loss) = |^.?return loss/;
+    const level = /^.?(model|loss) = |^.?return loss|^.?(expect[.]|self[.]t |for W)/;
     const body = rows.filter(row => level.test(row.textContent));
     return {
         height: box(panel).height,
@@ -47,8 +47,9 @@ MARK = """panel => {
 
 
 @pytest.mark.parametrize("size", [(1280, 590), (390, 660)], ids=["laptop", "phone"])
-def test_the_marked_line_stays_in_sight(open_lesson, size):
-    with open_lesson("06") as page:
+@pytest.mark.parametrize("lesson", ["05", "06"])
+def test_the_marked_line_stays_in_sight(open_lesson, lesson, size):
+    with open_lesson(lesson) as page:
         page.evaluate(RUN_TO_IT)
         if size[0] < 600:
             page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -64,9 +65,10 @@ def test_the_marked_line_stays_in_sight(open_lesson, size):
             assert panel.evaluate(MARK)
 
 
-def test_a_step_through_fits_the_pane_and_stays_readable(open_lesson):
-    with open_lesson("06") as page:
-        page.set_viewport_size({"width": 1280, "height": 720})
+@pytest.mark.parametrize("lesson", ["05", "06"])
+def test_a_step_through_fits_the_pane_and_stays_readable(open_lesson, lesson):
+    with open_lesson(lesson) as page:
+        page.set_viewport_size({"width": 1280, "height": 590})
         assert page.locator("#filebrowser").is_visible()
         page.evaluate(RUN_TO_IT)
         panel = page.locator(".tinyw2v-panel", has=page.locator("[role=status]")).first
