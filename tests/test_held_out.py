@@ -1,4 +1,7 @@
-"""Held-out text: its self-tests pass right answers, and refuse plausible wrong ones."""
+"""Held-out text: its self-tests pass right answers, and refuse plausible wrong ones.
+
+Mechanical mistakes, such as a swapped operator, are in test_self_tests.py.
+"""
 
 import re
 from pathlib import Path
@@ -22,11 +25,17 @@ ADD = "np.add.at(table, (truth, answers), 1)"
 OTHER_STYLES = [
     ("stop_early", COPY, "__import__('copy').deepcopy(model.params)"),
     ("stop_early", "W[...] = kept", "np.copyto(W, kept)"),
+    ("stop_early", "np.inf", "1e9"),
+    ("stop_early", "W[...] = kept", "W *= 0; W += kept"),
+    ("perplexity", RIGHT, "np.array([p[t] for p, t in zip(probabilities, target)])"),
+    ("perplexity", RIGHT, "np.take_along_axis(probabilities, target[:, None], 1)"),
+    ("perplexity", FORMULA, "float(np.exp(-np.log(np.float32(right)).mean()))"),
     ("perplexity", FORMULA, "2 ** -np.log2(right).mean()"),
     ("perplexity", FORMULA, "np.exp(-np.log(right + 1e-7).mean())"),
     ("perplexity", FORMULA, "np.prod(right ** (-1 / len(right)))"),
     ("confusion", ADD, "for t, a in zip(truth, answers): table[t, a] += 1"),
     ("confusion", ADD, "table = np.eye(classes)[truth].T @ np.eye(classes)[answers]"),
+    ("confusion", ADD, "table.flat = np.bincount(truth * classes + answers, None, 99)"),
     ("confusion", "return table", "return table.tolist()"),
 ]
 MISTAKES = {
@@ -38,17 +47,22 @@ MISTAKES = {
     "rebinds the list": ("stop_early", "W[...] = kept", "model.params = best"),
     "rebinds the slots": ("stop_early", "W[...] = kept", "model.params[:] = best"),
     "copies every epoch": ("stop_early", "    best = ", "best = "),
-    "one epoch late": ("stop_early", "< patience", "<= patience"),
-    "a fixed patience": ("stop_early", "< patience", "< 3"),
-    "no patience": ("stop_early", "< patience", "< 1"),
-    "a tie is better": ("stop_early", "loss < lowest", "loss <= lowest"),
+    "goes back after each bad epoch": (
+        "stop_early",
+        "    for W, kept in",
+        "        for W, kept in zip(model.params, best):\n            W[...] = kept\n"
+        "    for W, kept in",
+    ),
+    "gives up at epoch 10": ("stop_early", "< patience", "< patience and epoch < 10"),
+    "gives up at epoch 100": ("stop_early", "< patience", "< patience and epoch < 100"),
+    "waits 10 epochs at most": ("stop_early", "< patience", "< min(patience, 10)"),
+    "ignores small gains": ("stop_early", "loss < lowest", "loss < lowest - 0.001"),
     "a start of 10": ("stop_early", "np.inf", "10; best = model.params"),
     "the last epoch": ("stop_early", "return best_epoch", "return epoch"),
     "counts from 0": ("stop_early", "return best_epoch", "return best_epoch - 1"),
     "the loss": ("perplexity", FORMULA, "-np.log(right).mean()"),
-    "no minus": ("perplexity", "-np.log", "np.log"),
-    "a sum": ("perplexity", ".mean()", ".sum()"),
-    "two bases": ("perplexity", "np.log", "np.log2"),
+    "a median": ("perplexity", FORMULA, "np.exp(-np.median(np.log(right)))"),
+    "one batch": ("perplexity", "np.log(right)", "np.log(right[:200])"),
     "1 / the mean": ("perplexity", FORMULA, "1 / right.mean()"),
     "the mean of 1 / p": ("perplexity", FORMULA, "(1 / right).mean()"),
     "one for each example": ("perplexity", ".mean()", ""),
@@ -61,6 +75,7 @@ MISTAKES = {
     "symmetric": ("confusion", "return table", "return np.maximum(table, table.T)"),
     "shares": ("confusion", "return table", "return table / len(truth)"),
     "a list as index": ("confusion", "(truth, answers), 1", "[truth, answers], 1"),
+    "counts to 255": ("confusion", "classes), int)", "classes), np.uint8)"),
     "always 4": ("confusion", "(classes, classes)", "(4, 4)"),
     "the classes seen": ("confusion", "(classes, classes)", "[truth.max() + 1] * 2"),
 }
@@ -126,9 +141,25 @@ def stop_early(model, one_epoch, patience):
 )
 def test_ways_to_count_the_waiting(waited, right, self_test):
     lines = self_test("stop_early", COUNTING.format(waited=waited))
-    assert {line[0] for line in lines} == ({"✓"} if right else {"✓", "✗"})
+    assert {line[0] for line in lines} - {" "} == ({"✓"} if right else {"✓", "✗"})
+
+
+def test_a_loop_that_counts_the_epochs_passes(self_test):
+    answer = """
+def stop_early(model, one_epoch, patience):
+    lowest, waited = None, 0
+    for epoch in range(1, 1000):
+        loss, waited = one_epoch(), waited + 1
+        if lowest is None or loss < lowest:
+            lowest, waited = loss, 0
+            W_in, W_out = map(np.array, model.params)
+        if waited == patience:
+            model.in_layer.params[0][:], model.out_layer.params[0][:] = W_in, W_out
+            return epoch - patience
+"""
+    assert {line[0] for line in self_test("stop_early", answer)} == {"✓"}
 
 
 def test_a_loop_without_end_is_stopped(self_test):
-    with pytest.raises(AssertionError, match="your loop should stop at epoch 7"):
-        self_test("stop_early", COUNTING.format(waited="0"))
+    lines = self_test("stop_early", COUNTING.format(waited="0"))
+    assert re.fullmatch("✗ FAILS .*: with patience 1, epoch 2 is the last", lines[0])

@@ -1,13 +1,13 @@
-"""Held-out text, with another hidden size and with a learner's text to date."""
+"""Held-out text, with a learner's answers, hidden size and text to date."""
 
 import re
 from collections import Counter
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+from tests.test_held_out import SOLUTIONS
 from tinyw2v.realtext import corpus
 
 DATING = {"start": "def words_of", "until": "def classify"}
@@ -16,7 +16,7 @@ DATING = {"start": "def words_of", "until": "def classify"}
 @pytest.fixture(scope="module")
 def start(notebook):
     with threadpool_limits():  # undoes the notebook's limit afterwards
-        yield notebook("held_out").run(until="def baseline")
+        yield notebook("held_out").run(until="def new_model")
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +33,10 @@ def loss_of(weights, contexts, target):
 def test_another_hidden_size(start, size):
     mine = start.run(start="hidden_size = ", until="guessers = ", hidden_size=size)
     at_best, at_end = (loss_of(mine[k], *mine["held_out"]) for k in ("third", "first"))
-    curve = mine["ax"].lines[0].get_ydata()
+    curve = mine["losses"]["held out"]
     assert (min(curve), curve[-1]) == pytest.approx((at_best, at_end))
-    assert f"{at_best:.2f} at its lowest, in epoch {np.argmin(curve) + 1}" in mine.shown
-    assert f"third | {at_best:.2f}" in mine.shown and not plt.get_fignums()
+    assert f"is {at_best:.2f}, in epoch {np.argmin(curve) + 1}." in mine.shown
+    assert f"third | {at_best:.2f}" in mine.shown
     assert at_end - at_best > 1 if size == 100 else at_end - at_best < 0.01
 
 
@@ -44,6 +44,42 @@ def test_another_hidden_size(start, size):
 def test_a_hidden_size_that_is_no_count(start, size):
     with pytest.raises((TypeError, ValueError), match="hidden_size"):
         start.run(start="hidden_size = ", until="hidden_size = ", hidden_size=size)
+
+
+def answering(name, answer):
+    """An edit that puts the answer in the place of the stub."""
+    return {f"def {name}(": f"{answer}\n\ndef unused("}
+
+
+@pytest.mark.parametrize(("patience", "epoch", "loss"), [(1, 3, 3.87), (2, 17, 3.63)])
+def test_stop_early_on_the_real_model(start, patience, epoch, loss):
+    edit = answering("stop_early", SOLUTIONS["stop_early"])
+    edit["(hidden_size)"] = "(30)"
+    edit["one_epoch, patience=2"] = f"one_epoch, patience={patience}"
+    mine = start.run(start="def stop_early", until="if stop_early_passes", edit=edit)
+    assert mine.shown.endswith(f"Back at epoch {epoch}. The held-out loss is {loss}.\n")
+
+
+def test_an_error_names_its_line_and_the_real_model_waits(notebook):
+    answer = SOLUTIONS["stop_early"].replace("W.copy()", "W.copy(1, 2)")
+    edit = answering("stop_early", answer)
+    with threadpool_limits():
+        mine = notebook("held_out").run(until="if stop_early_passes", edit=edit)
+    failure, line = mine.shown.splitlines()[-2:]
+    assert failure.startswith("✗ FAILS with TypeError: ")
+    assert line == "  The line: best = [W.copy(1, 2) for W in model.params]"
+
+
+@pytest.mark.parametrize("table", ["table", "table.tolist()", "table * 1.0"])
+def test_the_confusion_matrix_names_its_periods(dating, table):
+    answer = SOLUTIONS["confusion"].replace("return table", f"return {table}")
+    edit = answering("confusion", answer)
+    mine = dating.run(start="def confusion", until="if confusion_passes", edit=edit)
+    header, *rows = (line.split(" | ") for line in mine.shown.splitlines()[-5:])
+    assert header[1:] == [row[0] for row in rows] == dating["periods"]
+    answers = mine["classify"](mine["known"]["word2vec"], mine["asked"]["word2vec"])
+    due = [np.bincount(period, minlength=4) for period in answers.reshape(4, 500)]
+    assert np.array_equal([list(map(int, row[1:])) for row in rows], due)
 
 
 def dated_by(lesson, words):
