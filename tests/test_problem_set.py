@@ -1,7 +1,7 @@
 """The problem set's self-tests pass right answers only, and the guide's key is true.
 
 Each problem has one right answer. The others, right and wrong, are edits of it.
-All are model-written.
+All are model-written. Mechanical mistakes are in test_self_tests.py.
 """
 
 import contextlib
@@ -146,6 +146,45 @@ def huffman(counts):
 
 
 def unused(counts):"""
+HEAP = """
+def huffman(counts):
+    import heapq
+
+    V, parents = len(counts), {}
+    heap = sorted(zip(counts, range(V)))
+    for node in range(V - 1):
+        (a, left), (b, right) = heapq.heappop(heap), heapq.heappop(heap)
+        parents[left], parents[right] = (node, False), (node, True)
+        heapq.heappush(heap, (a + b, V + node))
+
+    def path(i):
+        return [*path(V + parents[i][0]), parents[i]] if i in parents else []
+
+    return {word: path(word) for word in range(V)}
+
+
+def unused(counts):"""
+LOOP = """
+def tree_loss(h, U, path):
+    loss, dh, dU = 0, np.zeros_like(h), np.zeros_like(U)
+    for node, turn in path:
+        sign = 2 * turn - 1
+        loss += np.logaddexp(0, -sign * h @ U[node])
+        slope = -sign / (1 + np.exp(sign * h @ U[node]))
+        dh += slope * U[node]
+        dU[node] += slope * h
+    return [loss, dh, dU]
+
+
+def huffman(counts):"""
+CHOSEN_ROWS = """rows = np.eye(5)
+    rows[1, :2] = 1, 0.01
+    A = np.linalg.solve(W_in[:5], rows)"""
+BY_MATRIX = """{
+            vectors.words[i]
+            for i in np.argsort(-vectors.vectors @ vectors[word]
+                / np.linalg.norm(vectors.vectors, axis=1))[1 : top + 1]
+        }"""
 NEAR = "{found for found, _ in vectors.most_similar(word, top)}"
 RANKED = "set(sorted(set(vectors) - {word}, key=lambda w: %s)[:top])"
 
@@ -156,11 +195,19 @@ RIGHT = {
     "3 a subtraction": {"*= 1 - self.lr * self.decay": "-= self.lr * self.decay * W"},
     "3 entry by entry": {SHRINK: ENTRY_BY_ENTRY, STEP: ""},
     "4 solve": {"np.linalg.inv(A) @ W_out": "np.linalg.solve(A, W_out)"},
+    "4 five rows put where we want them": {"return": f"{CHOSEN_ROWS}\n    return"},
     "5 one entry": {"return model": ONE_ENTRY},
     "6 a tiny number in the logarithm": {LOG: "np.log(counts + 1e-12)"},
     "6 zeros replaced in a copy": {LOG: "np.log(counts + (counts == 0))"},
+    "7 deques": {
+        "[[] for": "[__import__('collections').deque() for",
+        "insert(0, ": "appendleft(",
+    },
+    "7 a heap": {"\ndef huffman(counts):": HEAP},
+    "7 a loop over the path": {"\ndef huffman(counts):": LOOP},
     "7 the root is node 0": {"(node, turn)": "(len(counts) - 2 - node, turn)"},
     "7 the larger tree goes left": {"[left, right]": "[right, left]"},
+    "8 all cosines at once": {NEAR: BY_MATRIX},
     "8 one division": {
         "np.mean(": "sum(",
         "/ top for a, b in pairs])": "for a, b in pairs]) / top / len(words)",
@@ -192,8 +239,7 @@ WRONG = {
         "in params": "in {id(W): W for W in params}.values()"
     },
     "3 only the first update shrinks": {"in params": "in params * (self.t == 0)"},
-    "3 a fixed rate": {"self.lr": "0.1"},
-    "3 no rate": {"self.lr * ": ""},
+    "3 the default beta2": {STEP: f"self.beta2 = 0.999\n        {STEP}"},
     "3 the step comes first": {STEP: "", SHRINK: f"{STEP}\n        {SHRINK}"},
     "3 a new array": {
         "W *= 1 - self.lr * self.decay": "W = W * (1 - self.lr * self.decay)"
@@ -201,7 +247,6 @@ WRONG = {
     "3 decay in the gradient": {
         SHRINK: "grads = [g + self.decay * W for W, g in zip(params, grads)]"
     },
-    "4 no change": {"0.9999": "0"},
     "4 the transpose": {"np.linalg.inv(A)": "A.T"},
     "4 a new row for say": {"0.9999": "0", "return": "W_in[1] = W_in[0]; return"},
     "4 one more column": {
@@ -209,13 +254,10 @@ WRONG = {
         "np.linalg.inv(A) @ W_out": "np.r_[W_out, np.zeros((1, 7))]",
     },
     "5 a copy": {"word_vecs.T": "word_vecs.T.copy()"},
-    "5 the old gradients": {"model.grads = ": "unused = "},
-    "5 the old weights": {"model.params = ": "unused = "},
     "5 the gradient of one use": {
         " + model.out_layer.params": "",
         " + model.out_layer.grads": "",
     },
-    "5 no seed": {", seed=seed": ""},
     "5 gradients that add up": {"return model": ONE_ENTRY.replace("[...] =", " +=")},
     "6 log(max(X, 1))": {LOG: "np.log(np.maximum(counts, 1))"},
     "6 log(X + 1)": {LOG: "np.log1p(counts)"},
@@ -227,7 +269,6 @@ WRONG = {
         "b[:, None] + c": "b + c[:, None]",
         "d.sum(1), d.sum(0)": "d.sum(0), d.sum(1)",
     },
-    "6 no 2": {"2 * f": "f"},
     "6 gradients that add up": {"grad[...] =": "grad +="},
     "6 zeros replaced in the caller's table": {
         "error = ": "counts[counts == 0] = 1\n        error = "
@@ -241,7 +282,7 @@ WRONG = {
         "right - turns": "2 * (right - turns)",
     },
     "7 the sign of the slope": {"right - turns": "turns - right"},
-    "7 a mean": {".sum()": ".mean()"},
+    "7 paths from the leaf up": {"insert(0, ": "append("},
     "7 sorted once": {"trees.sort()": "node or trees.sort()"},
     "7 the largest first": {"trees.sort()": "trees.sort(reverse=True)"},
     "7 paths in the order of the counts": {
@@ -249,8 +290,12 @@ WRONG = {
     },
     "7 halves from the top": {"\ndef huffman(counts):": HALVES},
     "8 a share of the union": {"/ top": "/ len(a | b)"},
-    "8 a median": {"np.mean": "np.median"},
     "8 the word itself": {NEAR: f"{{word}} | {NEAR}", "/ top": "/ (top + 1)"},
+    "8 five neighbours at most": {
+        "most_similar(word, top)": "most_similar(word)[:top]"
+    },
+    "8 a hundred words at most": {"in words": "in words[:100]"},
+    "8 another default": {"top=10": "top=5"},
     "8 the cosines too": {"found, _ in": "found in"},
     "8 dot products": {NEAR: RANKED % "-vectors[w] @ vectors[word]"},
     "8 distances": {NEAR: RANKED % "np.linalg.norm(vectors[w] - vectors[word])"},
