@@ -49,10 +49,19 @@ def test_the_bowls_end_where_the_lessons_loop_does(lesson, turn, start):
 
 def test_from_far_out_the_split_weight_starts_faster_and_stops_short(lesson, turn):
     widget = lesson.run(start="bowls_explorer(", until="bowls_explorer(").last
-    turn(widget, start=-1.5)
+    turn(widget, start=-1.2)
     settle = lesson.run(
         start="def settle", until="def settle", edit={"range(1000)": "range(10)"}
     )["settle"]
-    assert settle(Adam(0.01), -1.5) > settle(Adam(0.01), -1.5, merge=True)
+    assert settle(Adam(0.01), -1.2) > settle(Adam(0.01), -1.2, merge=True)
     merged, split = re.findall(r"ends at (\S+),", turn(widget))
     assert merged == "0.50" and float(split) < 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [5, 10])
+def test_the_longer_text_ranks_the_three_ways_alike_on_fresh_seeds(notebook, first):
+    edit = {"seed in range(5)": f"seed in range({first}, {first} + 5)"}
+    final = notebook("06").run(until='final["one history"] =', edit=edit)["final"]
+    means = [np.mean(final[way], axis=1) for way in ("merged", "one history", "split")]
+    assert (np.diff(means, axis=0) > 0.02).all()

@@ -100,7 +100,7 @@ EXERCISES = [
         probe=probe_tie,
         writes=["W"],
         hint="The output layer needs shape (H, V), with word i in column i. Which way "
-        "of turning `W` round makes no new numbers?",
+        "of transposing `W` makes no new numbers?",
         why="`W.T` is a view, so one block of memory serves both layers, and one "
         "write reaches both.",
     ),

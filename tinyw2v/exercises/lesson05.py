@@ -103,8 +103,8 @@ EXERCISES = [
         ],
         probe=probe_decay,
         writes=["params"],
-        hint="Skip an entry if an earlier one has the same memory. `is` misses a "
-        "view, and `np.shares_memory` does not.",
+        hint="Skip an entry if an earlier one has the same memory. `np.shares_memory` "
+        "finds views, but `is` does not.",
         why="`*=` writes into the memory that every holder sees. For that very reason "
         "it must happen once for each block of memory, not once for each entry.",
         mistakes={

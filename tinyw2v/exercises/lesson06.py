@@ -50,7 +50,7 @@ EXERCISES = [
     Exercise(
         "who_is_harmed",
         {"AdaGrad": True, "RMSprop": True, "Momentum": False},
-        hint="Double every gradient that a rule has ever had. Does its move double?",
+        hint="Suppose that all gradients were twice as large. Would the move double?",
         why="Momentum's step is linear in the gradients, so the steps of the parts "
         "add up to the step of the sum. AdaGrad and RMSprop divide by the root of "
         "`v`, as Adam does, and both are harmed.",

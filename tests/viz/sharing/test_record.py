@@ -42,7 +42,7 @@ def test_a_training_step(trainer, toy):
     assert write.caption == [
         "W_in changed: seen through in_layer0.params[0], in_layer1.params[0], "
         "model.word_vecs, params[0], model.params[0], model.params[1].",
-        "In this call it is W.",
+        "In this function, its name is W.",
     ]
     assert write.diagram.svg.count('stroke-width="3"') == 1
 

@@ -212,7 +212,7 @@ def test_a_caption_inside_a_call_can_be_read_against_its_line():
     assert step.caption == [
         "outer self.grads[1] changed: seen through outer self.grads[1], "
         "second.grads[0].",
-        "In this call it is self.grads[0].",
+        "In this function, its name is self.grads[0].",
     ]
 
 
@@ -259,7 +259,7 @@ def test_a_wrapper_without_wraps_is_recorded_as_the_function_that_it_is():
 
     step = record(wrapper, np.zeros(2))[1]
     assert [position.line for position in step.stack] == ["nudge(*args)", "W += 1"]
-    assert step.caption == ["args[0] changed.", "In this call it is W."]
+    assert step.caption == ["args[0] changed.", "In this function, its name is W."]
 
 
 def keep(W, history=[np.zeros(9)]):  # noqa: B006, B008

@@ -58,7 +58,7 @@ class _Teller:
         """The marked line may be in a helper, which has its own name for the array."""
         name = self.now.in_call(key) if key in self.now.facts.slots else ""
         if name and name not in self.now.paths(key):
-            yield f"In this call it is {name}"
+            yield f"In this function, its name is {name}"
 
     def _arrows(self) -> Iterator[str]:
         """For each object that gained or lost an arrow. The new ones come first."""

@@ -48,7 +48,7 @@ def _picture(optimizer: str, **uses: float) -> Picture:
         sheet.text(780, 14, "downhill →", 1, size=12, face="bold")
     move(48, f"Merged, sum {total}", 0, merged, BLUE)
     for i, gradient in enumerate(gradients):
-        move(96 + 26 * i, f"gradient {i} is {gradient}", stops[i], stops[i + 1])
+        move(96 + 26 * i, f"use {i}, gradient {gradient}", stops[i], stops[i + 1])
     move(180, "Split, all together", 0, split, RED)
     verdict = _verdict(round(merged, 6), round(split, 6))
     sheet.text(8, 216, verdict, size=14)
