@@ -2,19 +2,30 @@
 
 python scripts/refresh.py          every lesson
 python scripts/refresh.py 04 05    the lessons whose names start so
+
+Afterwards it names each link to a missing notebook, and each exercise that is not used.
 """
 
 import re
 import sys
 import time
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
+from tinyw2v.cli.lessons import dead_links, notebooks_in, read_cells
+from tinyw2v.cli.progress import read_states
 from tinyw2v.cli.site import stored_widgets
+from tinyw2v.exercises.catalogue import EXERCISES
+from tinyw2v.extras import Unavailable
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+GLOSSARY = NOTEBOOKS.parent / "docs" / "glossary.md"
+LESSON_NUMBER = re.compile(r"(?:(?<=\| )|(?<=\d, ))\d\d(?=, \d\d| \|)")  # in its table
 # Without a kernel a widget reads "model not found", and GitHub and untrusted
 # notebooks mishandle SVG. Both come with a PNG, and that is what is stored.
 LIVE_ONLY = [stored_widgets.VIEW, "image/svg+xml"]
@@ -24,21 +35,23 @@ METADATA = {
 }
 
 
+def lessons_by_number() -> dict[str, str]:
+    return {path.name[:2]: path.name for path in NOTEBOOKS.glob("[0-9][0-9]_*.ipynb")}
+
+
 def glossary() -> nbformat.NotebookNode:
     """docs/glossary.md as a notebook, so that it is copied and exported as one."""
-    text = (NOTEBOOKS.parent / "docs" / "glossary.md").read_text(encoding="utf-8")
-    text = text.replace("](../notebooks/", "](")
-    lessons = {path.name[:2]: path.name for path in NOTEBOOKS.glob("[0-9]*.ipynb")}
-    text = re.sub(
-        r"(?:(?<=\| )|(?<=\d, ))\d\d(?=, \d\d| \|)",
-        lambda number: f"[{number[0]}]({lessons[number[0]]})",
-        text,
-    )
+    text = GLOSSARY.read_text(encoding="utf-8").replace("](../notebooks/", "](")
+    links = {
+        number: f"[{number}]({name})" for number, name in lessons_by_number().items()
+    }
+    text = LESSON_NUMBER.sub(lambda number: links.get(number[0], number[0]), text)
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text.strip())])
 
 
 def refresh(path: Path) -> None:
-    notebook = glossary() if path.stem == "glossary" else nbformat.read(path, 4)
+    made = path.stem == "glossary" and GLOSSARY.exists()
+    notebook = glossary() if made else nbformat.read(path, 4)
     notebook.metadata = nbformat.from_dict(METADATA)
     client = NotebookClient(
         notebook,
@@ -48,7 +61,12 @@ def refresh(path: Path) -> None:
         extra_arguments=[f"--ext={stored_widgets.__name__}"],
         resources={"metadata": {"path": path.parent}},
     )
-    client.execute()
+    try:
+        client.execute()
+    except CellExecutionError as error:
+        if error.ename == Unavailable.__name__:
+            raise Unavailable(error.evalue) from None
+        sys.exit(f"{path.name}: {error}")
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
@@ -62,10 +80,38 @@ def refresh(path: Path) -> None:
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
+def loose_ends() -> Iterator[str]:
+    """What points at a notebook that is not there, in the whole course."""
+    for path in notebooks_in(NOTEBOOKS):
+        for number, cell in enumerate(read_cells(path) or [], 1):
+            for link in dead_links(cell):
+                yield f"{path.name}, cell {number}: there is no {link['file']}"
+    if GLOSSARY.exists() and (NOTEBOOKS / "glossary.ipynb").exists():
+        lessons = lessons_by_number()
+        for n, line in enumerate(GLOSSARY.read_text("utf-8").splitlines(), 1):
+            for lesson in LESSON_NUMBER.findall(line):
+                if lesson not in lessons:
+                    yield f"docs/glossary.md, line {n}: there is no lesson {lesson}"
+    used, _ = read_states(notebooks_in(NOTEBOOKS))
+    unused = [each for each in EXERCISES.values() if each.name not in used]
+    for file, exercises in groupby(unused, lambda each: each.file):
+        names = ", ".join(each.name for each in exercises)
+        yield f"tinyw2v/exercises/{file}: no notebook checks {names}"
+
+
 if __name__ == "__main__":
     for start in sys.argv[1:] or [""]:
-        paths = sorted(NOTEBOOKS.glob(f"{Path(start).name}*.ipynb"))
+        paths = [
+            p for p in notebooks_in(NOTEBOOKS) if p.name.startswith(Path(start).name)
+        ]
         for path in paths or sys.exit(f"no lesson's name starts with {start!r}"):
+            if read_cells(path) is None and path.stem != "glossary":
+                sys.exit(f"{path.name} cannot be read as a notebook")
             began = time.perf_counter()
-            refresh(path)
-            print(f"{path.name}: {time.perf_counter() - began:.1f} s")
+            try:
+                refresh(path)
+                print(f"{path.name}: {time.perf_counter() - began:.1f} s")
+            except Unavailable as error:
+                print(f"{path.name} is left as it was. {error}")
+    for line in loose_ends():
+        print(line)

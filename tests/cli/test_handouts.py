@@ -7,8 +7,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from tinyw2v.cli.lessons import shipped_lessons, shipped_notebooks
+from tinyw2v.cli.lessons import shipped_notebooks
 from tinyw2v.cli.main import main
+
+LESSONS = [path for path in shipped_notebooks() if path.name[:2].isdigit()]
 
 
 def read_page(path):
@@ -36,7 +38,7 @@ def test_the_index_lists_each_notebook_and_the_lessons_lead_on(site):
     index = pages.pop("index.html")
     names = [f"{path.stem}.html" for path in shipped_notebooks()]
     assert [a["href"] for a in index.select(".contents a")] == names == list(pages)
-    lessons = names[: len(shipped_lessons())]
+    lessons = names[: len(LESSONS)]
     questions = [p.text for p in index.select_one(".contents").select("p")]
     assert len(questions) == len(lessons) and all(q.endswith("?") for q in questions)
     for name, following in zip(lessons, lessons[1:], strict=False):
@@ -72,7 +74,7 @@ def test_the_prose_is_typeset_and_asks_nobody_to_run_a_cell(site):
 
 
 def test_each_prediction_and_exercise_has_its_fold(site):
-    for lesson, page in zip(shipped_lessons(), site.values(), strict=False):
+    for lesson, page in zip(LESSONS, site.values(), strict=False):
         text = "\n".join(cell.source for cell in nbformat.read(lesson, 4).cells)
         folds = [summary.text for summary in page.find_all("summary")]
         assert folds.count("Answer") == text.count("**Predict:**"), lesson.name

@@ -11,7 +11,6 @@ from tinyw2v.cli import lessons
 from tinyw2v.cli.lessons import (
     default_folder,
     learners_copy,
-    shipped_lessons,
     shipped_notebooks,
 )
 from tinyw2v.cli.main import main
@@ -37,7 +36,7 @@ def folder(tmp_path, capsys):
 def test_every_notebook_of_the_checkout_is_shipped():
     notebooks = Path(__file__).parents[2] / "notebooks"
     assert list(shipped()) == sorted(path.name for path in notebooks.glob("*.ipynb"))
-    assert shipped_lessons()[0].name == FIRST
+    assert shipped_notebooks()[0].name == FIRST
 
 
 @pytest.mark.parametrize("name", ["my lessons", "授業 1/単語", "a[1]#%20"])
@@ -167,7 +166,7 @@ def test_inside_a_folder_of_lessons_that_one_is_used(
 
 def test_the_originals_and_a_stray_lesson_are_no_learners_folder(tmp_path, monkeypatch):
     (tmp_path / FIRST).touch()
-    for here in tmp_path, shipped_lessons()[0].parent:
+    for here in tmp_path, shipped_notebooks()[0].parent:
         monkeypatch.chdir(here)
         assert default_folder() == here / "tinyw2v-lessons"
 

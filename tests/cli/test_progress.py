@@ -8,9 +8,10 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from tinyw2v.cli.main import main
 from tinyw2v.cli.progress import read_states
 from tinyw2v.exercises import check
-from tinyw2v.exercises.catalogue import EXERCISES, LESSONS
+from tinyw2v.exercises.catalogue import EXERCISES
 
-FIRST, SECOND = (each.name for each in LESSONS[1][:2])
+LESSON_01 = [name for name in EXERCISES if EXERCISES[name].file == "lesson01.py"]
+FIRST, SECOND = LESSON_01[:2]
 
 
 def cell(name, state, source='check("{}", answer)'):
@@ -45,7 +46,7 @@ def test_saved_verdicts_are_counted_by_name_and_nothing_runs(tmp_path, capsys):
     save(tmp_path / "a" / "old.ipynb", cell(FIRST, "correct", trap))
     save(tmp_path / "a" / "new.ipynb", cell(FIRST, "untried"), cell(SECOND, "wrong"))
     lines = progress(capsys, "a")
-    assert f"1 1 {len(LESSONS[1]) - 2} 01_words_to_examples" in lines
+    assert f"1 1 {len(LESSON_01) - 2} 01_words_to_examples" in lines
     assert f"1 1 {len(EXERCISES) - 2} all" in lines
     assert f"Next: {SECOND}, in 01_words_to_examples" in lines
     assert [path.name for path in tmp_path.iterdir()] == ["a"]
@@ -119,3 +120,39 @@ def test_a_learners_folder_stays_one_row_beside_a_copy_inside_it(tmp_path, capsy
     _, own, backup, blank, caveat, *_ = progress(capsys, "a[1]")
     assert "a[1]: " in own and "backup: " in backup
     assert not blank and caveat.startswith("This reads")
+
+
+def test_one_notebook_is_not_sent_to_a_lesson_that_was_not_read(tmp_path, capsys):
+    unrun = new_code_cell('check("weight_decay", answer)')
+    save(tmp_path / "in/mine.ipynb", cell("merge_uses", "correct"), unrun)
+    save(tmp_path / "in/done.ipynb", cell("merge_uses", "correct"))
+    assert progress(capsys, "in/mine.ipynb")[1:5] == [
+        "1 0 1 05_one_training_step",
+        "1 0 1 all",
+        "",
+        "Next: weight_decay, in mine",
+    ]
+    _, done, mine, *_ = progress(capsys, "in/*")
+    assert done.endswith("done.ipynb: nothing, with 1 of 1 correct")
+    assert mine.endswith("mine.ipynb: weight_decay, in mine")
+
+
+def test_a_learner_is_told_to_run_the_cells_above(tmp_path, capsys):
+    stopped = cell(FIRST, "correct")
+    stopped.outputs = [new_output("error", ename="NameError", evalue="", traceback=[])]
+    save(tmp_path / "a" / "1.ipynb", stopped)
+    said = " ".join(progress(capsys, "a"))
+    assert f"0 0 {len(EXERCISES)} all" in said
+    assert "run the cells above" in said.split(f"Next: {FIRST}")[1]
+
+
+@pytest.mark.parametrize("name", ["unit_rows", "unit-rows 2"])
+def test_a_verdict_of_another_edition_is_named_and_not_counted(name, tmp_path, capsys):
+    theirs = cell(SECOND, "correct")
+    theirs.source = theirs.source.replace(SECOND, name)
+    theirs.outputs[0].data["text/plain"] = f"Correct. [{name}] Well done."
+    save(tmp_path / "a" / "1.ipynb", cell(FIRST, "correct"), theirs)
+    lines = progress(capsys, "a")
+    assert f"1 0 {len(EXERCISES) - 1} all" in lines
+    (note,) = [line for line in lines if "this edition does not know" in line]
+    assert note.startswith(f"{tmp_path / 'a'} has") and note.endswith(f": {name}.")

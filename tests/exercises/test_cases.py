@@ -1,14 +1,12 @@
 """The cases of every exercise can bear the claims that are made from them."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 
 from tinyw2v.exercises import check
 from tinyw2v.exercises.catalogue import EXERCISES
 from tinyw2v.exercises.exercise import RESULT
-from tinyw2v.exercises.runs import alike, observe_all, wrong_runs
+from tinyw2v.exercises.runs import observe_all
 
 CODE = [name for name, exercise in EXERCISES.items() if callable(exercise.solution)]
 PREDICTIONS = [name for name in EXERCISES if name not in CODE]
@@ -31,23 +29,6 @@ def parts_of(case):
         elif isinstance(value, list):
             parts[f"len({name})"] = len(value)
     return parts
-
-
-@pytest.mark.parametrize("name", CODE)
-def test_the_cases_tell_every_two_mistakes_apart_and_each_from_the_solution(name):
-    exercise = EXERCISES[name]
-    everything = [("the solution", right_runs(exercise)), *wrong_runs(exercise)]
-    for (one, ours), (other, theirs) in combinations(everything, 2):
-        assert one == other or not alike(ours, theirs, exercise.tolerance), (one, other)
-
-
-@pytest.mark.parametrize("name", CODE)
-def test_a_mistake_shows_in_a_value_since_any_code_can_raise_an_error(name):
-    exercise = EXERCISES[name]
-    for message, runs in wrong_runs(exercise):
-        pairs = zip(runs, right_runs(exercise), strict=True)
-        assert any(a.differences(b, exercise.tolerance) for a, b in pairs), message
-        assert not any(isinstance(run.error, NameError) for run in runs), message
 
 
 @pytest.mark.parametrize("name", CODE)

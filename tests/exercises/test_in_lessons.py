@@ -11,11 +11,16 @@ import pytest
 
 from tinyw2v import CBOW, SGD, Adam, SimpleCBOW, Trainer, check_gradients
 from tinyw2v.exercises import check
-from tinyw2v.exercises.catalogue import EXERCISES, LESSONS
+from tinyw2v.exercises.catalogue import EXERCISES
 from tinyw2v.viz import draw, record
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 CHECK = re.compile(r'^check\("(\w+)", .*\)\Z', re.MULTILINE)
+LESSONS = {  # the original course keeps the exercises of lesson NN in lessonNN.py
+    number: exercises
+    for number in sorted(int(path.name[:2]) for path in NOTEBOOKS.glob("[0-9][0-9]_*"))
+    if (exercises := [e for e in EXERCISES.values() if f"{number:02}" in e.file])
+}
 every_lesson = pytest.mark.parametrize("number", LESSONS)
 
 
@@ -40,7 +45,7 @@ def test_the_names_in_a_lesson_match_its_checks(number):
     assert len(names) in {12: range(5, 8), 13: range(1, 5)}.get(number, range(2, 5))
 
 
-def test_no_two_exercises_have_one_name():
+def test_every_exercise_is_in_a_lesson():
     assert len(EXERCISES) == sum(map(len, LESSONS.values()))
 
 

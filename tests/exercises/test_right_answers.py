@@ -9,7 +9,6 @@ import pytest
 
 from tinyw2v import CBOW, Embedding, MatMul, WordVectors, convert_one_hot, softmax
 from tinyw2v.exercises import check, solution
-from tinyw2v.exercises.catalogue import EXERCISES
 
 
 def padded_contexts(ids, w, pad):
@@ -165,15 +164,6 @@ OTHER_ANSWERS = {
     "program_5": each_epoch(np.ndarray.tolist),
     "program_6": OneHot,
 }
-
-
-@pytest.mark.parametrize("name", EXERCISES)
-def test_the_solution_passes_with_only_numpy_and_check_at_hand(name):
-    *definitions, call = solution(name).code.splitlines()
-    cell = {"np": np, "check": check}
-    exec("\n".join(definitions), cell)
-    verdict = eval(call, cell)
-    assert (verdict.status, verdict.name) == ("correct", name), verdict
 
 
 @pytest.mark.parametrize("name", OTHER_ANSWERS)

@@ -6,12 +6,22 @@ import re
 from hashlib import sha256
 from pathlib import Path
 from textwrap import fill
+from urllib.parse import unquote
 
 from tinyw2v.textio.safe_writing import replacing
 
 DEFAULT_FOLDER = "tinyw2v-lessons"
-NUMBERED = "[0-9][0-9]_*.ipynb"
-CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+)["']""")
+CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["']([^"'\n]+)["']""")
+LINK = re.compile(
+    r"""(`+) (?s:.+?) \1                              # code, which holds no link
+    | (?: \[ (?P<words> (?:[^][]|\[[^][]*\])* ) \] \(  # [words](file)
+        | (?P<label> ^[ ]* \[ [^][]+ \]: )             # [label]: file
+        | \s href=["']?                                # <a href="file">
+      ) \s* <? (?:\./)? (?P<file> [^:\n()<>"\#]+? \.ipynb \b )
+      (?(words) [^)]*\) | (?(label) .* | [^\s>]* ))    # the rest of each of the three
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 def shipped_notebooks() -> list[Path]:
@@ -20,9 +30,8 @@ def shipped_notebooks() -> list[Path]:
     return notebooks_in(top / "tinyw2v" / "lessons") or notebooks_in(top / "notebooks")
 
 
-def shipped_lessons() -> list[Path]:
-    """The numbered notebooks, in order."""
-    return [path for path in shipped_notebooks() if path.match(NUMBERED)]
+def short_name(path: Path) -> str:
+    return path.name[:2] if path.match("[0-9][0-9]_*") else path.stem
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -32,13 +41,13 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 def default_folder() -> Path:
     """The learner's folder that we are standing in, or else one below this."""
-    here, lessons = Path.cwd(), shipped_lessons()
+    here, lessons = Path.cwd(), shipped_notebooks()
     for folder in here, *here.parents:
         if folder.name == DEFAULT_FOLDER:
             return folder
     below = here / DEFAULT_FOLDER
     most = sum((here / path.name).exists() for path in lessons) > len(lessons) / 2
-    originals = here.samefile(lessons[0].parent)
+    originals = any(here.samefile(path.parent) for path in lessons)
     return here if most and not originals and not below.exists() else below
 
 
@@ -54,6 +63,9 @@ def learners_copy(path: Path) -> bytes:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
+        for link in dead_links(cell):
+            words = f"{link['words']} (not included)" if link["words"] else ""
+            cell["source"] = "".join(cell["source"]).replace(link[0], words)
     notebook["metadata"]["tinyw2v/edition"] = _edition(path)
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
 
@@ -88,9 +100,23 @@ def read_cells(path: Path) -> list[dict] | None:
         return None
 
 
-def exercises_checked(code: str) -> list[str]:
-    """The name in each call of `check`, outside comments."""
-    return CHECK.findall(re.sub("#.*", "", code))
+def exercises_checked(cell: dict) -> list[str]:
+    """The name in each call of `check`, outside comments and prose."""
+    return CHECK.findall(re.sub("#.*", "", _source(cell, "code")))
+
+
+def dead_links(cell: dict) -> list[re.Match]:
+    """The links of a Markdown cell to notebooks that a learner does not get."""
+    return [
+        link
+        for link in LINK.finditer(_source(cell, "markdown"))
+        if link["file"]
+        and unquote(link["file"]) not in [path.name for path in shipped_notebooks()]
+    ]
+
+
+def _source(cell: dict, kind: str) -> str:
+    return "".join(cell["source"]) if cell.get("cell_type") == kind else ""
 
 
 def copy_lessons(folder: Path) -> None:
@@ -106,8 +132,11 @@ def copy_lessons(folder: Path) -> None:
                 advice = f"Open it in JupyterLab, which restores it from {backup.name}."
             print(f"{path.name} cannot be read. {advice}")
         elif _edition(path).encode() not in (folder / path.name).read_bytes():
-            old.append(path.name[:2] if path.match(NUMBERED) else path.stem)
+            old.append(short_name(path))
     if old:
-        print(fill(f"Kept as they are, but from another version: {', '.join(old)}."))
-        print("For the new version of one, rename yours and start tinyw2v again.")
-        print("For all of them, start it with a new folder: tinyw2v new-lessons")
+        print(
+            fill(f"Kept as they are, but from another version: {', '.join(old)}."),
+            "For the new version of one, rename yours and start tinyw2v again.",
+            "For all of them, start it with a new folder: tinyw2v new-lessons",
+            sep="\n",
+        )

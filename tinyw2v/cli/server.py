@@ -4,13 +4,14 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jupyter_core.application import JupyterApp
 from jupyterlab.commands import get_user_settings_dir, get_workspaces_dir
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
-from tinyw2v.cli.lessons import shipped_lessons
+from tinyw2v.cli.lessons import shipped_notebooks
 
 # A configuration file can open the server to others, move its root or stop its start
 # in many ways. So Jupyter reads none, and we take over only these settings.
@@ -53,14 +54,15 @@ def launch(folder: Path, options: list[str], config_file: str = "") -> None:
     # Without this, any account of the machine can read what a kernel sends.
     config.MappingKernelManager.transport_encryption = "auto"
     config.ServerApp.tornado_settings = {"page_config_hook": without_news}
-    config.LabApp.default_url = f"/lab/tree/{shipped_lessons()[0].name}"
+    config.LabApp.default_url = f"/lab/tree/{quote(shipped_notebooks()[0].name)}"
     # The learner's theme and open tabs, which JUPYTER_NO_CONFIG would hide as well.
     config.LabApp.user_settings_dir = get_user_settings_dir()
     config.LabApp.workspaces_dir = get_workspaces_dir()
-    # Left alone, these three go to the internet.
-    config.LabApp.news_url = None
-    config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
-    config.LabApp.extension_manager = "readonly"
+    config.LabApp.update(  # Left alone, these three go to the internet.
+        news_url=None,
+        check_for_updates_class="jupyterlab.NeverCheckForUpdate",
+        extension_manager="readonly",
+    )
 
     LabApp.serverapp_config["jpserver_extensions"] = dict.fromkeys(EXTENSIONS, True)
     os.environ["JUPYTER_NO_CONFIG"] = "1"

@@ -1,19 +1,25 @@
-"""Every exercise by name, and the calls that a learner makes."""
+"""The exercises of every lesson*.py here, and the calls that a learner makes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from tinyw2v.exercises.checker import judge
 from tinyw2v.exercises.exercise import Exercise
 from tinyw2v.exercises.verdict import Note, Verdict
 
-LESSONS: dict[int, list[Exercise]] = {
-    number: import_module(f"tinyw2v.exercises.lesson{number:02}").EXERCISES
-    for number in range(1, 14)
-}
-EXERCISES = {each.name: each for lesson in LESSONS.values() for each in lesson}
+EXERCISES: dict[str, Exercise] = {}
+for path in sorted(Path(__file__).parent.glob("lesson*.py")):
+    try:
+        for each in import_module(f"tinyw2v.exercises.{path.stem}").EXERCISES:
+            if other := EXERCISES.get(each.name):
+                raise ValueError(f"the name {each.name!r} is taken in {other.file}")
+            EXERCISES[each.name] = replace(each, file=path.name)
+    except Exception as error:
+        raise ValueError(f"{path} cannot be loaded: {error}") from error
 
 
 def check(name: str = "", answer: Any = ...) -> Verdict:
@@ -35,10 +41,8 @@ def hint(name: str) -> Note:
 
 def solution(name: str) -> Note:
     """One right answer, explained. Its `.code` can stand in for the exercise's cell."""
-    if problem := _unknown(name):
-        note = Note(problem)
-    else:
-        note = Note(EXERCISES[name].why, EXERCISES[name].code)
+    problem = _unknown(name)
+    note = Note(problem) if problem else Note(EXERCISES[name].why, EXERCISES[name].code)
     note.show()
     return note
 

@@ -33,6 +33,7 @@ STOPPED = (
     "Your code was stopped: it needed too much time or memory for a small input. "
     "Does each of its loops come to an end?"
 )
+UNREAD = "The check could not read your answer, or its own code in `{}` fails."
 UNKNOWN = "The check cannot tell why this differs. Work through the input by hand."
 RAISED = "an error"  # a failure in which there is no value to compare
 
@@ -51,7 +52,7 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            verdict = _crashed(error, "The check could not read your answer.")
+            verdict = _crashed(error, UNREAD.format(exercise.file))
     verdict.name = exercise.name
     return verdict
 
@@ -91,6 +92,13 @@ def _judge_code(exercise: Exercise, answer: Any) -> Verdict:
         message = "Hand over the function or class itself, with no `()` after its name."
         return Verdict("wrong", message)
     right = observe_all(exercise, exercise.solution)
+    # With nothing to compare it with, any answer would pass.
+    if faults := [run.error for run in right if run.error] if right else ["no cases"]:
+        return Verdict(
+            "not attempted",
+            f"The check cannot run, since its own code in `{exercise.file}` fails.",
+            error=excerpt(repr(faults[0])),
+        )
     runs = observe_all(exercise, answer, timed=True)
     failures = []  # the number of a case, and what went wrong in it
     for i, run in enumerate(runs):
@@ -160,7 +168,5 @@ def _crashed(error: BaseException, message: str) -> Verdict:
     cause = type(error).__name__
     with suppress(BaseException):  # a learner's own error class can fail in __str__
         cause += f": {error}"
-    for part, advice in ERRORS.items():
-        if part in cause:
-            message += f" {advice}"
+    message += "".join(f" {advice}" for part, advice in ERRORS.items() if part in cause)
     return Verdict("wrong", message, error=excerpt(place) + excerpt(cause))

@@ -53,6 +53,7 @@ class Exercise:
     parts: Sequence[Callable] = ()  # what the solution calls, to be shown with it
     tolerance: float = 1e-4
     twin: "Exercise | None" = None  # same cases and probe: its mistakes are used
+    file: str = ""  # the catalogue fills this in, for errors to name
 
     @cached_property
     def source(self) -> str:

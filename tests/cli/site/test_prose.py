@@ -8,7 +8,7 @@ PNG = b64encode(b"stands in for a picture").decode()
 
 def test_only_links_to_exported_notebooks_change(page):
     own = "%E7%AC%AC1%E5%9B%9E%20notes"
-    others = ["missing.ipynb", f"https://example.org/{own}.ipynb"]
+    others = ["data.csv", f"https://example.org/{own}.ipynb"]
     links = " ".join(f"[x]({url})" for url in [f"./{own}.ipynb#Read-next", *others])
     main = page(links, "## Read next")
     assert [a["href"] for a in main.select("a")] == [f"{own}.html#Read-next", *others]

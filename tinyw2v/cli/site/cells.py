@@ -13,7 +13,6 @@ from tinyw2v.cli.site.listings import listing, printed
 from tinyw2v.cli.site.outputs import render_output
 from tinyw2v.cli.site.prose import Prose
 from tinyw2v.cli.site.stored_widgets import is_step_through
-from tinyw2v.exercises import hint, solution
 from tinyw2v.exercises.catalogue import EXERCISES
 
 QUESTION = re.compile(r"(?m)^\*\*(Predict|Vote|予想)\b")
@@ -106,12 +105,11 @@ class Body:
     def _help(self, cell: NotebookNode) -> Markup:
         """The hint and the solution of each exercise that is first checked here."""
         html = Markup()
-        for name in exercises_checked(cell.source) if cell.cell_type == "code" else []:
-            if name in EXERCISES and name not in self.helps:
-                answer = solution(name)
+        for name in exercises_checked(cell):
+            if (exercise := EXERCISES.get(name)) and name not in self.helps:
                 self.helps[name] = (
-                    self.prose.markdown(hint(name).text.removeprefix("Hint: ")),
-                    self.prose.markdown(answer.text) + listing(answer.code),
+                    self.prose.markdown(exercise.hint),
+                    self.prose.markdown(exercise.why) + listing(exercise.code),
                 )
                 html += parts.help(*self.helps[name])
         return html

@@ -72,6 +72,12 @@ class Prose:
             path, mark, place = str(link["href"]).partition("#")
             if page := self.pages.get(unquote(path).removeprefix("./")):
                 link["href"] = quote(page) + mark + place
+            elif re.fullmatch(r"[^:]*\.ipynb", path):
+                self.problems.append(
+                    f'The link "{" ".join(link.text.split())}" leads to '
+                    f"{unquote(path)}, which is missing. Only its words are kept."
+                )
+                link.replace_with(*link.contents, " (not included)")
         for heading in soup.select("h1, h2, h3, h4, h5, h6"):
             heading["id"] = heading.get("id") or "-".join(heading.text.split())
         for code in soup.select("pre > code:only-child"):
