@@ -16,6 +16,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
+from traitlets.config import Config
 
 from tinyw2v.cli.lessons import dead_links, notebooks_in, read_cells
 from tinyw2v.cli.progress import read_states
@@ -55,6 +56,8 @@ def refresh(path: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     client = NotebookClient(
         notebook,
+        # Without this, each kernel starts with a warning that it can be overheard.
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,

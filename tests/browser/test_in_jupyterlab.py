@@ -4,8 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tinyw2v.cli.lessons import shipped_lessons
+from tinyw2v.cli.lessons import shipped_notebooks
 
+LESSONS = [path for path in shipped_notebooks() if path.name[:2].isdigit()]
 PANEL = ".tinyw2v-panel"
 RED = "[data-mime-type='application/vnd.jupyter.stderr'], .jupyter-widgets-error-widget"
 PICTURE = "panel => panel.lastElementChild.innerHTML"
@@ -37,7 +38,7 @@ def assert_nothing_is_wrong(page):
     assert page.locator(f"{PANEL}, {PANEL} .widget-label").evaluate_all(clipped) == 0
 
 
-@pytest.mark.parametrize("lesson", shipped_lessons(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_arrives_unrun_then_runs_and_responds(lesson, open_lesson, run_all):
     if lesson.name.startswith(("13", "14")):
         pytest.importorskip("torch")

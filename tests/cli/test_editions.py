@@ -1,5 +1,6 @@
 """The command in a course whose notebooks were dropped, renamed or added."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from scripts import refresh
-from tinyw2v.cli import lessons
+from tinyw2v.cli import lessons, server
 from tinyw2v.cli.main import main
+from tinyw2v.extras import Unavailable
 
 ROOT = Path(__file__).parents[2]
 
@@ -70,6 +72,19 @@ def test_an_edition_needs_no_numbered_lesson_and_no_exercise(ship, capsys):
     assert "0 0 0 all" in said(capsys, "--progress")
 
 
+def test_jupyterlab_opens_at_the_first_notebook_whatever_its_name(ship, monkeypatch):
+    def stop(argv, config):
+        raise SystemExit(config.LabApp.default_url)
+
+    ship("week #1", "Hello")
+    ship("week #2", "Hello")
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(server.LabApp, "serverapp_config", {})
+    monkeypatch.setattr(server.LabApp, "initialize_server", stop)
+    with pytest.raises(SystemExit, match="^/lab/tree/week%20%231.ipynb$"):
+        main([])
+
+
 def links(markdown):
     page = BeautifulSoup(MarkdownIt().render(markdown), "html.parser")
     return [link["href"] for link in page.select("a[href]")], page.text
@@ -115,6 +130,7 @@ def test_a_link_to_a_missing_notebook_keeps_only_its_words(text, name, ship, cap
     [
         "[a](https://example.org/gone.ipynb) [b](gone.py) [c](#gone.ipynb) gone.ipynb",
         "`[a](gone.ipynb)` and ``[`b`](gone.ipynb)``",
+        "[1]: See gone.ipynb\n\n[2]: gone.ipynb was here. [3](as in gone.ipynb)",
         "```\n[a](gone.ipynb)\n```",
         new_code_cell("steps[0](gone.ipynb)"),
     ],
@@ -157,3 +173,10 @@ def test_a_notebook_that_fails_is_named_and_left_as_it_was(ship):
     with pytest.raises(SystemExit, match=r"(?s)^01_first.ipynb: .*division by zero"):
         refresh.refresh(path)
     assert path.read_bytes() == before
+
+
+def test_a_missing_extra_is_told_apart_from_a_notebook_that_fails(ship, capfd):
+    code = "from tinyw2v.extras import Unavailable\nraise Unavailable('No PyTorch.')"
+    with pytest.raises(Unavailable, match="^No PyTorch.$"):
+        refresh.refresh(ship("01_first", new_code_cell(code)))
+    assert "without encryption" not in capfd.readouterr().err

@@ -13,12 +13,15 @@ from tinyw2v.textio.safe_writing import replacing
 DEFAULT_FOLDER = "tinyw2v-lessons"
 CHECK = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["']([^"'\n]+)["']""")
 LINK = re.compile(
-    r"""(`+) (?s:.+?) \1                              # code, which holds no link
+    r"""(`+) (?s:.+?) \1                               # code, which holds no link
     | (?: \[ (?P<words> (?:[^][]|\[[^][]*\])* ) \] \(  # [words](file)
         | (?P<label> ^[ ]* \[ [^][]+ \]: )             # [label]: file
         | \s href=["']?                                # <a href="file">
-      ) \s* <? (?:\./)? (?P<file> [^:\n()<>"\#]+? \.ipynb \b )
-      (?(words) [^)]*\) | (?(label) .* | [^\s>]* ))    # the rest of each of the three
+      ) \s* <? (?:\./)?
+      (?P<file>                                        # with spaces only in <> or ""
+        (?: (?<=[<"'/]) [^:\n<>"\#]+? | [^:\s()<>"\#]+? ) \.ipynb \b )
+      (?(words) [^)]* \)                               # the rest of each of the three
+        | (?(label) \S* [ ]* (?:["'(].*)? $ | [^\s>]* ))
     """,
     re.VERBOSE | re.MULTILINE,
 )
