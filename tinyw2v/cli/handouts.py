@@ -23,9 +23,7 @@ def export_handouts(source: Path | None, target: Path) -> None:
             "written: delete those, or name another folder"
         )
     write_new(target, pages)
-    problems += [
-        f"{path} was there before, and stays until you delete it."
-        for path in sorted(target.glob("*.html"))
-        if path.name not in pages
-    ]
+    for path in sorted(target.glob("*.html")):
+        if path.name not in pages:
+            problems.append(f"{path} was there before, and stays until you delete it.")
     print(*problems, f"The pages are written. Open {target / INDEX}", sep="\n")

@@ -137,9 +137,6 @@ def copy_lessons(folder: Path) -> None:
         elif _edition(path).encode() not in (folder / path.name).read_bytes():
             old.append(short_name(path))
     if old:
-        print(
-            fill(f"Kept as they are, but from another version: {', '.join(old)}."),
-            "For the new version of one, rename yours and start tinyw2v again.",
-            "For all of them, start it with a new folder: tinyw2v new-lessons",
-            sep="\n",
-        )
+        print(fill(f"Kept as they are, but from another version: {', '.join(old)}."))
+        print("For the new version of one, rename yours and start tinyw2v again.")
+        print("For all of them, start it with a new folder: tinyw2v new-lessons")

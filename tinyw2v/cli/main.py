@@ -10,6 +10,8 @@ from pathlib import Path
 from tinyw2v.cli.lessons import DEFAULT_FOLDER, copy_lessons, default_folder
 from tinyw2v.extras import Unavailable, require_graphviz
 
+VERSION = f"tinyw2v {version('tinyw2v')}"
+
 
 def split_folder(words: list[str]) -> tuple[list[str], list[str]]:
     """Tell folders from JupyterLab's options, as in `--port 9999 mine --no-browser`."""
@@ -42,9 +44,7 @@ def make_parser() -> argparse.ArgumentParser:
         epilog="Other options, such as --port 9999 or --no-browser, go to JupyterLab.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "--version", action="version", version=f"tinyw2v {version('tinyw2v')}"
-    )
+    parser.add_argument("--version", action="version", version=VERSION)
     parser.add_argument("--config", default="", help=argparse.SUPPRESS)  # Jupyter's
     only = parser.add_mutually_exclusive_group()
     only.add_argument("--no-launch", action="store_true", help="only copy")

@@ -58,11 +58,10 @@ def launch(folder: Path, options: list[str], config_file: str = "") -> None:
     # The learner's theme and open tabs, which JUPYTER_NO_CONFIG would hide as well.
     config.LabApp.user_settings_dir = get_user_settings_dir()
     config.LabApp.workspaces_dir = get_workspaces_dir()
-    config.LabApp.update(  # Left alone, these three go to the internet.
-        news_url=None,
-        check_for_updates_class="jupyterlab.NeverCheckForUpdate",
-        extension_manager="readonly",
-    )
+    # Left alone, these three go to the internet.
+    config.LabApp.news_url = None
+    config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
+    config.LabApp.extension_manager = "readonly"
 
     LabApp.serverapp_config["jpserver_extensions"] = dict.fromkeys(EXTENSIONS, True)
     os.environ["JUPYTER_NO_CONFIG"] = "1"

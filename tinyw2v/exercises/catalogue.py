@@ -41,8 +41,10 @@ def hint(name: str) -> Note:
 
 def solution(name: str) -> Note:
     """One right answer, explained. Its `.code` can stand in for the exercise's cell."""
-    problem = _unknown(name)
-    note = Note(problem) if problem else Note(EXERCISES[name].why, EXERCISES[name].code)
+    if problem := _unknown(name):
+        note = Note(problem)
+    else:
+        note = Note(EXERCISES[name].why, EXERCISES[name].code)
     note.show()
     return note
 

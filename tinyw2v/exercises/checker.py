@@ -93,7 +93,8 @@ def _judge_code(exercise: Exercise, answer: Any) -> Verdict:
         return Verdict("wrong", message)
     right = observe_all(exercise, exercise.solution)
     # With nothing to compare it with, any answer would pass.
-    if faults := [run.error for run in right if run.error] if right else ["no cases"]:
+    faults = [run.error for run in right if run.error] if right else ["no cases"]
+    if faults:
         return Verdict(
             "not attempted",
             f"The check cannot run, since its own code in `{exercise.file}` fails.",
@@ -168,5 +169,7 @@ def _crashed(error: BaseException, message: str) -> Verdict:
     cause = type(error).__name__
     with suppress(BaseException):  # a learner's own error class can fail in __str__
         cause += f": {error}"
-    message += "".join(f" {advice}" for part, advice in ERRORS.items() if part in cause)
+    for part, advice in ERRORS.items():
+        if part in cause:
+            message += f" {advice}"
     return Verdict("wrong", message, error=excerpt(place) + excerpt(cause))

@@ -49,10 +49,9 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         heading, colour = LOOKS[self.status]
-        html = (
-            f'<div><small style="float: right; margin-left: 16px">{escape(self.name)}'
-            f"</small><b>{heading}</b> {_prose(self.message)}</div>"
-        )
+        name = escape(self.name)
+        label = f'<small style="float: right; margin-left: 16px">{name}</small>'
+        html = f"<div>{label}<b>{heading}</b> {_prose(self.message)}</div>"
         for row in self._evidence():
             blocks = "".join(_block(title, text) for title, text in row.items())
             html += f"<div>{blocks}</div>"
@@ -65,12 +64,9 @@ class Verdict:
 
     def _evidence(self) -> list[dict[str, str]]:
         """Rows of titled texts. The texts of one row stand side by side."""
-        rows = [
-            {"Error": self.error},
-            {"Input": self.given},
-            {"Your code returned": self.returned},
-            {f"Expected ({self.what})": self.expected, "Yours": self.actual},
-        ]
+        rows = [{"Error": self.error}, {"Input": self.given}]
+        rows.append({"Your code returned": self.returned})
+        rows.append({f"Expected ({self.what})": self.expected, "Yours": self.actual})
         return [row for row in rows if any(row.values())]
 
     def _help(self) -> str:

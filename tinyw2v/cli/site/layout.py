@@ -19,9 +19,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-TEMPLATES.globals.update(
-    script=Markup(SCRIPT),
-    script_hash=b64encode(sha256(SCRIPT.encode()).digest()).decode(),
-)
+TEMPLATES.globals["script"] = Markup(SCRIPT)
+TEMPLATES.globals["script_hash"] = b64encode(sha256(SCRIPT.encode()).digest()).decode()
 
 parts: Any = TEMPLATES.get_template("parts.html").module  # its macros, as functions
