@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -24,6 +25,7 @@ RELEASES = {
     "0.1.0": ("b77d4bc", 12),
     "0.2.0": ("263d21b", 14),
     "0.3.0": ("3fe1903", 20),
+    "0.4.0": ("e23f349", 21),
 }
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 every_studied = pytest.mark.parametrize("path", STUDIED, ids=lambda path: path.stem)
@@ -135,6 +137,20 @@ def test_with_the_solutions_filled_in_and_each_cell_run_twice(path, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@cache
+def released(commit):
+    """The code cells of each notebook of that release, by file name."""
+
+    def git(*words):
+        return subprocess.check_output(["git", *words], cwd=ROOT, encoding="utf-8")
+
+    notebooks = {}
+    for name in git("ls-tree", "--name-only", f"{commit}:notebooks").split():
+        cells = nbformat.reads(git("show", f"{commit}:notebooks/{name}"), 4).cells
+        notebooks[name] = [cell for cell in cells if cell.cell_type == "code"]
+    return notebooks
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("commit", "number"),
@@ -145,16 +161,18 @@ def test_with_the_solutions_filled_in_and_each_cell_run_twice(path, tmp_path):
     ],
 )
 def test_a_released_lesson_still_runs_to_the_end(commit, number, tmp_path):
-    def git(*words):
-        return subprocess.check_output(["git", *words], cwd=ROOT, encoding="utf-8")
-
-    name = git("ls-tree", "--name-only", commit, "notebooks/").split()[number]
+    name, stored = list(released(commit).items())[number]
+    commits = [each for each, _ in RELEASES.values()]
+    later = [released(each) for each in commits[commits.index(commit) + 1 :]]
+    later.append({path.name: code_cells(path) for path in NOTEBOOKS})
+    sources = [cell.source for cell in stored]
+    for notebooks in later:
+        if [cell.source for cell in notebooks.get(name, [])] == sources:
+            pytest.skip("a later release has the same code, and is tested")
     if "pytorch" in name or "language_model" in name:
         pytest.importorskip("torch")
         pytest.importorskip("transformers")
-    cells = nbformat.reads(git("show", f"{commit}:{name}"), 4).cells
-    stored = [cell for cell in cells if cell.cell_type == "code"]
-    outputs = run([cell.source for cell in stored], tmp_path)
+    outputs = run(sources, tmp_path)
     assert list(map(bool, outputs)) == [bool(cell.outputs) for cell in stored]
 
 

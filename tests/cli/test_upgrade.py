@@ -1,5 +1,6 @@
 """A folder that an earlier release made, with a learner's work in it, meets today's."""
 
+import json
 import subprocess
 import sys
 from io import BytesIO
@@ -12,7 +13,9 @@ from nbclient import NotebookClient
 
 from tinyw2v.cli.lessons import for_learners, shipped_notebooks
 from tinyw2v.cli.main import main
+from tinyw2v.cli.progress import saved_verdicts
 
+RELEASES = {"0.2.0": "263d21b", "0.3.0": "3fe1903", "0.4.0": "e23f349"}
 EXERCISE = "snapshot"  # of lesson 04, which has changed since each release
 
 
@@ -24,20 +27,44 @@ def sources(path):
     return [cell.source for cell in for_learners(nbformat.read(path, 4).cells)]
 
 
+def unpack(release):
+    archive = subprocess.check_output(
+        ["git", "archive", "--format=zip", RELEASES[release]],
+        cwd=Path(__file__).parents[2],
+    )
+    ZipFile(BytesIO(archive)).extractall("old")
+
+
+def with_the_old_release(code):
+    return subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("release", ["263d21b", "3fe1903"], ids=["0.2.0", "0.3.0"])
+def test_each_correct_verdict_of_0_2_0_is_known_by_its_words(tmp_path, monkeypatch):
+    """They have no name. So an exercise's `why` may be reworded, but not replaced."""
+    unpack("0.2.0")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "old"))
+    whys = json.loads(
+        with_the_old_release(
+            "import json; from tinyw2v.exercises.catalogue import EXERCISES as E\n"
+            "print(json.dumps({name: E[name].why for name in E}))"
+        )
+    )
+    assert len(whys) > 30
+    source = "\n".join(f'check("{name}", answer)' for name in whys)
+    for name, why in whys.items():
+        outputs = [{"text": f"Correct. {why}"}]
+        cell = {"cell_type": "code", "source": source, "outputs": outputs}
+        assert [n for n, state in saved_verdicts(cell) if state == "correct"] == [name]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", RELEASES)
 def test_nothing_is_lost_and_the_message_leads_to_the_new_lessons(
     release, tmp_path, monkeypatch, capsys
 ):
-    archive = subprocess.check_output(
-        ["git", "archive", "--format=zip", release], cwd=Path(__file__).parents[2]
-    )
-    ZipFile(BytesIO(archive)).extractall("old")
+    unpack(release)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "old"))
-
-    def with_the_old_release(code):
-        return subprocess.check_output([sys.executable, "-c", code], text=True)
-
     with_the_old_release("from tinyw2v.cli.main import main; main(['--no-launch'])")
     folder = tmp_path / "tinyw2v-lessons"
     (lesson,) = folder.glob("04_*")

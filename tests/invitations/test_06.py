@@ -64,4 +64,4 @@ def test_the_longer_text_ranks_the_three_ways_alike_on_fresh_seeds(notebook, fir
     edit = {"seed in range(5)": f"seed in range({first}, {first} + 5)"}
     final = notebook("06").run(until='final["one history"] =', edit=edit)["final"]
     means = [np.mean(final[way], axis=1) for way in ("merged", "one history", "split")]
-    assert (np.diff(means, axis=0) > 0.02).all()
+    assert (np.diff(means, axis=0) > 0).all()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from glob import glob
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def saved_verdicts(cell: dict) -> Iterator[tuple[str, str]]:
             names = [name] if name else set(checked)
             if len(names) > 1:  # 0.2.0 saved no name, but its words tell the exercise
                 asked = re.findall(r'Stuck\? Run `hint\("(\w+)', text[match.end() :])
-                explained = [n for n in EXERCISES if EXERCISES[n].why == message]
+                whys = {each.why: each.name for each in EXERCISES.values()}
+                explained = [whys[why] for why in get_close_matches(message, whys, 1)]
                 names = explained if status == "Correct" else asked[:1]
             for name in names:
                 yield name, "untried" if status == "Not attempted" else status.lower()

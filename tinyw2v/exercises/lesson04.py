@@ -84,7 +84,7 @@ EXERCISES = [
         hint="Training writes into the arrays, not into the list. So which of the two "
         "has to be copied?",
         why="Only a copy of each array has memory of its own. `copy.deepcopy(params)` "
-        "works too, and keeps a shared weight shared within the snapshot.",
+        "works too. It copies an array that is listed twice only once.",
         mistakes={
             "No array is copied: the list holds the very arrays that training writes "
             "into. A new list, or shallow copy, is not enough.": swap("W.copy()", "W"),

@@ -73,9 +73,9 @@ EXERCISES = [
         probe=probe_merge,
         hint="`a is b` asks whether two entries are one array, and `id(a)` can be the "
         "key of a dict. Add with `+`, which makes a new array, and not with `+=`.",
-        why="Identity says which entries are one weight. The weights must be the "
-        "model's own arrays, for the optimizer to write into, and the sums must be "
-        "new ones, to leave the layers' gradients alone.",
+        why="`is` says which entries are one weight. The weights must be the "
+        "model's own arrays, so that the optimizer can change them. The sums must be "
+        "new ones, so that the layers' gradients stay the same.",
         mistakes={
             "Arrays that only look alike are merged. They are still two weights: "
             "compare with `is`.": swap("(id(W),", "(W.tobytes(),", "(W.shape,"),

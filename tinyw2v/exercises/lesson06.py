@@ -33,8 +33,8 @@ EXERCISES = [
         hint="Adam's first move has the size `lr`, however large the gradient is, and "
         "goes against its sign. A split run makes one such move for each use.",
         why="The true gradient is 3, so SGD moves by -0.3, split or not, and merged "
-        "Adam by -0.1. Split Adam holds a vote in which size counts for nothing: one "
-        "step down and three up make +0.2, uphill.",
+        "Adam by -0.1. Split Adam ignores the size of each gradient: one "
+        "move down and three up make +0.2, uphill.",
         mistakes={
             "Does it move with the gradient, or against it?": swap("SGD, split", 0.3)
             + swap("Adam, merged", 0.1),
@@ -51,8 +51,8 @@ EXERCISES = [
         "who_is_harmed",
         {"AdaGrad": True, "RMSprop": True, "Momentum": False},
         hint="Suppose that all gradients were twice as large. Would the move double?",
-        why="Momentum's step is linear in the gradients, so the steps of the parts "
-        "add up to the step of the sum. AdaGrad and RMSprop divide by the root of "
+        why="Momentum is linear in the gradients, so the moves of the uses "
+        "add up to the merged move. AdaGrad and RMSprop divide by the root of "
         "`v`, as Adam does, and both are harmed.",
         mistakes={
             "Work out the first move for a gradient of 2, and for one of 1. Do two of "
