@@ -162,4 +162,5 @@ def stop_early(model, one_epoch, patience):
 
 def test_a_loop_without_end_is_stopped(self_test):
     lines = self_test("stop_early", COUNTING.format(waited="0"))
-    assert re.fullmatch("✗ FAILS .*: with patience 1, epoch 2 is the last", lines[0])
+    assert lines[0].startswith("✗ FAILS")
+    assert lines[0].endswith("losses [1200, 1200], you should stop after epoch 2")
