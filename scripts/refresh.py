@@ -3,7 +3,7 @@
 python scripts/refresh.py          every lesson
 python scripts/refresh.py 04 05    the lessons whose names start so
 
-Afterwards it names each link to a missing notebook, and each exercise that is not used.
+Afterwards it names each link that leads students nowhere, and each unused exercise.
 """
 
 import re
@@ -12,13 +12,16 @@ import time
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import nbformat
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
 
-from tinyw2v.cli.lessons import dead_links, notebooks_in, read_cells
+from tinyw2v.cli.lessons import dead_links, exercises_checked, notebooks_in, read_cells
 from tinyw2v.cli.progress import read_states
 from tinyw2v.cli.site import stored_widgets
 from tinyw2v.exercises.catalogue import EXERCISES
@@ -34,6 +37,11 @@ METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
+PROSE_CHECK = (
+    "\nThis cell tests what the text near it says. If you changed the example, correct "
+    "that text, and then the numbers in this cell."
+)
+STOPPED = "This notebook, and those after it, were not refreshed."
 
 
 def lessons_by_number() -> dict[str, str]:
@@ -48,6 +56,17 @@ def glossary() -> nbformat.NotebookNode:
     }
     text = LESSON_NUMBER.sub(lambda number: links.get(number[0], number[0]), text)
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text.strip())])
+
+
+def failure(path: Path, notebook: nbformat.NotebookNode, error: Exception) -> str:
+    """Which cell stopped the run, and what that means."""
+    for number, cell in enumerate(notebook.cells, 1):
+        if any(output.output_type == "error" for output in cell.get("outputs", [])):
+            advice = (
+                PROSE_CHECK if "prose-check" in cell.metadata.get("tags", []) else ""
+            )
+            return f"{path.name}, cell {number}: {error}{advice}\n{STOPPED}"
+    return f"{path.name}: {error}\n{STOPPED}"
 
 
 def refresh(path: Path) -> None:
@@ -69,7 +88,7 @@ def refresh(path: Path) -> None:
     except CellExecutionError as error:
         if error.ename == Unavailable.__name__:
             raise Unavailable(error.evalue) from None
-        sys.exit(f"{path.name}: {error}")
+        sys.exit(failure(path, notebook, error))
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
@@ -83,12 +102,36 @@ def refresh(path: Path) -> None:
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
+def other_files(cell: dict) -> Iterator[str]:
+    """The local files, other than notebooks, that a Markdown cell links to or shows."""
+    if cell["cell_type"] == "markdown":
+        html = BeautifulSoup(
+            MarkdownIt().render("".join(cell["source"])), "html.parser"
+        )
+        for tag in html.select("a[href], img[src]"):
+            url = urlsplit(str(tag.get("href") or tag.get("src") or ""))
+            if url.path and not (
+                url.scheme or url.netloc or url.path.endswith(".ipynb")
+            ):
+                yield unquote(url.path)
+
+
+def faults_of(cell: dict) -> Iterator[str]:
+    for link in dead_links(cell):
+        yield f"there is no {link['file']}"
+    for file in other_files(cell):
+        yield f"students do not get {file}"
+    for name in exercises_checked(cell):
+        if name not in EXERCISES:
+            yield f"there is no exercise {name}"
+
+
 def loose_ends() -> Iterator[str]:
-    """What points at a notebook that is not there, in the whole course."""
+    """What points at something that is not there, in the whole course."""
     for path in notebooks_in(NOTEBOOKS):
         for number, cell in enumerate(read_cells(path) or [], 1):
-            for link in dead_links(cell):
-                yield f"{path.name}, cell {number}: there is no {link['file']}"
+            for fault in dict.fromkeys(faults_of(cell)):
+                yield f"{path.name}, cell {number}: {fault}"
     if GLOSSARY.exists() and (NOTEBOOKS / "glossary.ipynb").exists():
         lessons = lessons_by_number()
         for n, line in enumerate(GLOSSARY.read_text("utf-8").splitlines(), 1):

@@ -63,7 +63,7 @@ def test_the_solution_passes_with_only_numpy_and_check_at_hand(exercise):
     cell = {"np": np, "check": check}
     exec("\n".join(definitions), cell)
     verdict = eval(call, cell)
-    assert (verdict.status, verdict.name) == ("correct", exercise.name), verdict
+    assert (verdict.status, verdict.name) == ("correct", exercise.name), str(verdict)
 
 
 @every(CODE)
@@ -86,4 +86,5 @@ def test_a_mistake_shows_in_a_value_since_any_code_can_raise_an_error(exercise):
 def test_the_mistakes_of_a_prediction_use_its_keys(exercise):
     keys = exercise.solution if isinstance(exercise.solution, dict) else [RESULT]
     for message, edits in exercise.mistakes.items():
-        assert all(key in keys for edit in edits for key in edit), message
+        unknown = [key for edit in edits for key in edit if key not in keys]
+        assert not unknown, f"in {message!r}, swap must start with one of {list(keys)}"

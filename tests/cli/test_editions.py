@@ -170,7 +170,9 @@ def test_the_glossary_names_a_missing_lesson_without_a_link(ship):
 def test_a_notebook_that_fails_is_named_and_left_as_it_was(ship):
     path = ship("01_first", new_code_cell("1 / 0"))
     before = path.read_bytes()
-    with pytest.raises(SystemExit, match=r"(?s)^01_first.ipynb: .*division by zero"):
+    with pytest.raises(
+        SystemExit, match=r"(?s)^01_first.ipynb, cell 1: .*division by zero"
+    ):
         refresh.refresh(path)
     assert path.read_bytes() == before
 
@@ -180,3 +182,24 @@ def test_a_missing_extra_is_told_apart_from_a_notebook_that_fails(ship, capfd):
     with pytest.raises(Unavailable, match="^No PyTorch.$"):
         refresh.refresh(ship("01_first", new_code_cell(code)))
     assert "without encryption" not in capfd.readouterr().err
+
+
+def test_a_failed_check_of_the_prose_says_to_correct_the_text(ship):
+    check = new_code_cell("assert 1 == 2", metadata={"tags": ["prose-check"]})
+    with pytest.raises(
+        SystemExit, match="(?s)cell 2: .*correct that text.*not refreshed"
+    ):
+        refresh.refresh(ship("01_first", "One is two.", check))
+
+
+def test_a_file_that_students_do_not_get_and_a_misspelt_exercise_are_named(ship):
+    prose = (
+        "[a](plan%201.pdf) [a](plan%201.pdf) ![b](../b.png) [c](#Top) `[d](d.txt)` "
+        "[e](https://example.org/e.pdf) ![f](attachment:f.png) [g](01_first.ipynb#Top)"
+    )
+    ship("01_first", prose, checks("snapshop"))
+    assert [line for line in refresh.loose_ends() if line.startswith("01_")] == [
+        "01_first.ipynb, cell 1: students do not get plan 1.pdf",
+        "01_first.ipynb, cell 1: students do not get ../b.png",
+        "01_first.ipynb, cell 2: there is no exercise snapshop",
+    ]
