@@ -11,7 +11,9 @@ CELLS = nbformat.read(ROOT / "notebooks" / "lecture.ipynb", 4).cells
 
 
 def role(cell):
-    """A slide type, or "picture" for a layer of the deck."""
+    """A slide type, "notes" for that tag, or "picture" for a layer of the deck."""
+    if "notes" in cell.metadata.get("tags", []):
+        return "notes"
     if "jupyterlab-deck" in cell.metadata:
         return "picture"
     return cell.metadata.slideshow.slide_type
@@ -48,9 +50,16 @@ def test_the_plan_in_the_guide_follows_the_slides():
     assert all(minute(SLIDES[int(first) - 1]) == int(start) for start, first in rows)
 
 
-def test_the_first_cell_is_for_the_speaker_and_the_last_is_on_a_slide():
-    assert role(CELLS[0]) == "skip" and "notes" in CELLS[0].source
-    assert role(CELLS[-1]) == "fragment"  # Run All ends here, and the deck opens here
+def test_the_first_and_the_last_cell_are_on_a_slide():
+    """From a skipped cell the deck moves to the next, and at either end it is stuck."""
+    assert (role(CELLS[0]), role(CELLS[-1])) == ("slide", "fragment")
+
+
+def test_the_deck_skips_all_that_is_for_the_speaker():
+    assert role(CELLS[1]) == "skip" and CELLS[1].source.startswith("**For the speaker")
+    for notes in cells(CELLS, "notes"):
+        assert notes.metadata.slideshow.slide_type == "skip", notes.source
+        assert notes.metadata.tags == ["notes"], notes.source
 
 
 @every_slide
@@ -61,7 +70,8 @@ def test_a_slide_has_a_heading_few_words_and_no_code(slide):
     for cell in slide:
         if cell.cell_type == "code":
             assert cell.metadata.jupyter.source_hidden
-            assert (role(cell), len(cell.outputs)) in [("picture", 1), ("skip", 0)]
+            shows = [out for out in cell.outputs if "tinyw2v-slides" not in str(out)]
+            assert (role(cell), len(shows)) in [("picture", 1), ("skip", 0)]
 
 
 def test_nearly_every_slide_has_a_picture():

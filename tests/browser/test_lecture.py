@@ -188,13 +188,6 @@ def test_a_text_box_still_gets_letters_and_enter(page, cells):
     assert page.evaluate(SEEN)["cells"] == [slide, slide + 1]
 
 
-def test_the_down_arrow_shows_the_notes(page, cells):
-    notes = go_to(page, cells, "plot_network(") + 2
-    press(page, "ArrowDown", notes)
-    seen = page.evaluate(SEEN)
-    assert role(cells[notes]) == "notes" and notes in seen["cells"] and not seen["cut"]
-
-
 def test_the_style_needs_both_the_deck_and_the_lecture(page):
     size = "e => parseFloat(getComputedStyle(e).fontSize)"
     prose = page.locator(".jp-NotebookPanel .jp-MarkdownOutput").first

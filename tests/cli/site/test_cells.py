@@ -110,6 +110,17 @@ def test_a_slide_folds_the_answer_to_its_vote_and_its_notes(page):
     ]
 
 
+def test_a_skipped_cell_with_the_tag_is_shown_as_notes(page):
+    slide = {"slideshow": {"slide_type": "slide"}}
+    notes = {"slideshow": {"slide_type": "skip"}, "tags": ["notes"]}
+    main = page(
+        new_markdown_cell("One", metadata=slide),
+        new_markdown_cell("Wait.", metadata=notes),
+    )
+    assert main.select_one(".notes p").text == "Wait."
+    assert in_sight(main.select_one(".slide")) == "One [Notes for the speaker]"
+
+
 def test_a_notebook_that_was_never_run_says_so(page):
     assert "before it was run" in page(new_code_cell("1")).text
     assert "before it was run" not in page(new_code_cell("1"), ran("2", "2")).text

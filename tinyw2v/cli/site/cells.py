@@ -128,6 +128,9 @@ def _is_untried(output: NotebookNode) -> bool:
 
 
 def _role(cell: NotebookNode) -> str:
+    """Its slide type. Notes may have a tag instead, so that the deck can skip them."""
+    if "notes" in cell.metadata.get("tags", []):
+        return "notes"
     return cell.metadata.get("slideshow", {}).get("slide_type", "")
 
 
