@@ -1,5 +1,6 @@
 """The shape of the lecture. tests/browser/test_lecture.py presents it."""
 
+import json
 import re
 from pathlib import Path
 
@@ -60,6 +61,15 @@ def test_the_deck_skips_all_that_is_for_the_speaker():
     for notes in cells(CELLS, "notes"):
         assert notes.metadata.slideshow.slide_type == "skip", notes.source
         assert notes.metadata.tags == ["notes"], notes.source
+
+
+def test_the_notice_is_skipped_and_names_the_keys_that_run_the_lecture():
+    (notice,) = (cell for cell in CELLS if "tinyw2v-notice" in cell.source)
+    assert role(notice) == "skip"
+    settings = json.loads((ROOT / "tinyw2v/cli/deck_keys.json").read_bytes())
+    shortcuts = settings["@jupyterlab/shortcuts-extension:shortcuts"]["shortcuts"]
+    (keys,) = {s["keys"][0] for s in shortcuts if s["command"].endswith("all-cells")}
+    assert f"Press **{keys.replace(' ', '+')}**" in notice.source
 
 
 @every_slide
