@@ -208,13 +208,20 @@ def test_a_stray_key_changes_nothing(page, cells, keys):
     only_goes_on(page, cells, slide)
 
 
-@pytest.mark.parametrize("key", ["F5", "Shift+F5", "F11"])
-def test_the_browser_may_go_to_full_screen_but_not_reload(page, cells, key):
+@pytest.mark.parametrize("key", ["F5", "Shift+F5"])
+def test_a_clickers_f5_does_not_reload(page, cells, key):
     """Playwright's keys never reach the browser's own shortcuts, so ask the event."""
     go_to(page, cells, "plot_network(")
     page.keyboard.press(key)
-    stopped = page.evaluate("[lastKey.key, lastKey.defaultPrevented]")
-    assert stopped == [key.removeprefix("Shift+"), key != "F11"]
+    assert page.evaluate("[lastKey.key, lastKey.defaultPrevented]") == ["F5", True]
+
+
+def test_f11_goes_to_full_screen_and_back(page, cells):
+    slide = go_to(page, cells, "plot_network(")
+    for state in "document.fullscreenElement", "!document.fullscreenElement":
+        page.keyboard.press("F11")
+        page.wait_for_function(state)
+    press(page, "ArrowRight", next_slide(cells, slide))
 
 
 def test_a_text_box_still_gets_letters_and_enter(page, cells):
