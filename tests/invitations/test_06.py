@@ -65,3 +65,12 @@ def test_the_longer_text_ranks_the_three_ways_alike_on_fresh_seeds(notebook, fir
     final = notebook("06").run(until='final["one history"] =', edit=edit)["final"]
     means = [np.mean(final[way], axis=1) for way in ("merged", "one history", "split")]
     assert (np.diff(means, axis=0) > 0).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [10, 20])
+def test_on_fresh_seeds_the_bug_mostly_wins_but_loses_to_a_larger_rate(notebook, first):
+    edit = {"seed in range(10)": f"seed in range({first}, {first} + 10)"}
+    mine = notebook("06").run(until="faster = ", edit=edit)
+    assert (mine["split"] < mine["merged"]).sum() >= 7
+    assert (mine["faster"] < mine["split"]).all()
