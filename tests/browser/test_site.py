@@ -302,6 +302,7 @@ def test_paper_gets_the_frame_of_the_text_wherever_the_slider_is(visit):
     start, last = slider.get_attribute("value"), slider.get_attribute("max")
     lines = [line for sheet in print_out(page, "A4") for line in sheet]
     assert (
-        next(line for line in lines if re.fullmatch(r"step\d+", line)) == f"step{start}"
+        next(line for line in lines if re.fullmatch(r"frame\d+", line))
+        == f"frame{start}"
     )
     assert slider.input_value() == last != start

@@ -141,7 +141,7 @@ def test_a_word_of_your_own_gets_its_nearest_words(lesson, word, token):
         ("Mabel", r"too rare .* is 2\)"),
         ("zelda", r"too rare .* is 1\)"),
         ("congres", "not in the vocabulary. Words that look like it: 'congress'"),
-        ("United States", "splits it into 'united' and 'states'"),
+        ("United States", "several parts: 'united' and 'states'"),
         ("", "not in the vocabulary"),
     ],
 )
