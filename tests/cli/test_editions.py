@@ -158,6 +158,7 @@ def test_the_real_lessons_without_three_lead_nowhere_missing(ship, capsys):
     assert any(line.startswith(unused) for line in refresh.loose_ends())
 
 
+@pytest.mark.slow
 def test_the_glossary_names_a_missing_lesson_without_a_link(ship):
     ship("01_first")
     path = ship("glossary")
@@ -167,6 +168,7 @@ def test_the_glossary_names_a_missing_lesson_without_a_link(ship):
     assert "docs/glossary.md, line 2: there is no lesson 04" in refresh.loose_ends()
 
 
+@pytest.mark.slow
 def test_a_notebook_that_fails_is_named_and_left_as_it_was(ship):
     path = ship("01_first", new_code_cell("1 / 0"))
     before = path.read_bytes()
@@ -177,6 +179,7 @@ def test_a_notebook_that_fails_is_named_and_left_as_it_was(ship):
     assert path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_missing_extra_is_told_apart_from_a_notebook_that_fails(ship, capfd):
     code = "from tinyw2v.extras import Unavailable\nraise Unavailable('No PyTorch.')"
     with pytest.raises(Unavailable, match="^No PyTorch.$"):
@@ -184,6 +187,7 @@ def test_a_missing_extra_is_told_apart_from_a_notebook_that_fails(ship, capfd):
     assert "without encryption" not in capfd.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_failed_check_of_the_prose_says_to_correct_the_text(ship):
     check = new_code_cell("assert 1 == 2", metadata={"tags": ["prose-check"]})
     with pytest.raises(
